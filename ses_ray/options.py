@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+import difflib
+import math
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field, fields
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, Any
 
 from ses_ray.recipe import SesRecipe
 
@@ -12,6 +16,13 @@ if TYPE_CHECKING:
 
 METHODS = ("auto", "ses", "morphing")
 DEFAULT_BUDGET = 30.0
+MAX_RESTARTS = 1_000_000
+MAX_SEED = 2**32 - 1
+_POSITIVE_IN_RECIPE = ("layers", "copies", "points")
+
+
+class OptionError(ValueError):
+    """An option that cannot be used."""
 
 
 @dataclass(frozen=True)
@@ -25,9 +36,78 @@ class Options:
     """The only functions that a solution may use beside sums and products; None allows all."""
     ses: SesRecipe = field(default_factory=SesRecipe)
 
+    def __post_init__(self) -> None:
+        require_choice("method", self.method, METHODS)
+        if self.budget is not None and not (isinstance(self.budget, Real) and 0 < self.budget < math.inf):
+            raise OptionError(f"budget must be a positive number of seconds, not {self.budget!r}")
+        if self.restarts is not None:
+            require_integer("restarts", self.restarts, 1, MAX_RESTARTS)
+        require_integer("seed", self.seed, 0, MAX_SEED)
+        if self.operators is not None:
+            _check_operators(self.operators)
+        _check_recipe(self.ses)
+
+    def to_dict(self) -> dict[str, Any]:
+        """As JSON holds them. An operator of the user's own is only described."""
+        names = self.operators and [o if isinstance(o, str) else f"{o.name}: {o.form}" for o in self.operators]
+        return {
+            "method": self.method,
+            "budget": self.budget and float(self.budget),
+            "restarts": self.restarts and int(self.restarts),
+            "seed": int(self.seed),
+            "operators": None if names is None else list(names),
+            "ses": asdict(self.ses),
+        }
+
+    @classmethod
+    def from_dict(cls, values: dict[str, Any]) -> Options:
+        operators = None if values["operators"] is None else tuple(values["operators"])
+        return cls(**values | {"operators": operators, "ses": SesRecipe(**values["ses"])})
+
     @property
     def time_limit(self) -> float | None:
         """The budget in force. Restarts and the paper's recipe have a fixed effort, so none by default."""
         if self.budget is None and self.restarts is None and self.method != "ses":
             return DEFAULT_BUDGET
         return self.budget
+
+
+def require_choice(what: str, value: object, choices: Iterable[str]) -> None:
+    choices = list(choices)
+    if value not in choices:
+        nearest = difflib.get_close_matches(str(value).lower(), choices, n=1)
+        hint = f"Did you mean {nearest[0]!r}?" if nearest else f"Choose from: {', '.join(choices[:80])}."
+        raise OptionError(f"unknown {what} {value!r}. {hint}")
+
+
+def require_integer(what: str, value: Any, least: int, most: float = math.inf) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
+        bounds = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
+        raise OptionError(f"{what} must be a whole number {bounds}, not {value!r}")
+
+
+def _check_operators(operators: tuple[str | Operator, ...]) -> None:
+    from ses_ray.operators import OPERATORS, Operator, Program, UnsupportedError, Z
+    from ses_ray.operators.arrays import ARRAYS
+
+    for operator in operators:
+        if not isinstance(operator, Operator):
+            require_choice("operator", operator, OPERATORS)
+            continue
+        if getattr(operator.form, "free_symbols", None) != {Z}:
+            raise OptionError(f"operator {operator.name!r} must be a SymPy expression in ses_ray.Z alone")
+        try:
+            Program([Z], operator.taylor(1), ARRAYS)
+        except UnsupportedError as error:
+            raise OptionError(f"operator {operator.name!r}: {error}") from None
+
+
+def _check_recipe(recipe: SesRecipe) -> None:
+    for setting in fields(recipe):
+        name, value = setting.name, getattr(recipe, setting.name)
+        if type(setting.default) is int:
+            require_integer(f"ses_{name}", value, 1 if name in _POSITIVE_IN_RECIPE else 0)
+        elif type(setting.default) is float:
+            limit = 1 if name.endswith("share") else math.inf
+            if not (isinstance(value, Real) and 0 <= value < limit):
+                raise OptionError(f"ses_{name} must be a number of at least 0 and below {limit}, not {value!r}")

@@ -1,0 +1,58 @@
+"""What a row says about a solution: its size, its typeset form, and its values at fixed points."""
+
+from __future__ import annotations
+
+import numpy as np
+import sympy as sp
+
+from ses_ray.operators.arrays import evaluate, to_float
+from ses_ray.problem.model import Problem, Solution, Unknown
+
+_FINGERPRINT_POINTS = 8
+_DISTANCE_POINTS = 256
+
+
+def signature(unknown: Unknown) -> str:
+    return f"{unknown.name}({', '.join(arg.name for arg in unknown.args)})" if unknown.args else unknown.name
+
+
+def complexity(solution: Solution) -> int:
+    return sum(1 for expression in solution.values() for _ in sp.preorder_traversal(expression))
+
+
+def latex(problem: Problem, solution: Solution) -> str:
+    return r",\quad ".join(
+        f"{sp.latex(sp.Symbol(unknown.name))} = {sp.latex(solution[unknown.name])}" for unknown in problem.unknowns
+    )
+
+
+def box(problem: Problem) -> np.ndarray:
+    """The domain as `[variable, (low, high)]`."""
+    return np.array([[to_float(end) for end in ends] for ends in problem.domain.values()]).reshape(-1, 2)
+
+
+def fingerprint(problem: Problem, solution: Solution) -> list[list[float]] | None:
+    """Each unknown's values at points that depend on the domain alone. None where a value is not finite."""
+    values = _values(problem, solution, _FINGERPRINT_POINTS)
+    return values.tolist() if np.isfinite(values).all() else None
+
+
+def distance(problem: Problem, solution: Solution, known: Solution | None) -> float | None:
+    """The largest difference relative to the largest known value, for the worst unknown that `known` gives."""
+    if not known:
+        return None
+    ours = _values(problem, {name: solution[name] for name in known}, _DISTANCE_POINTS)
+    theirs = _values(problem, known, _DISTANCE_POINTS)
+    defined = np.isfinite(theirs)
+    if not defined.any():
+        return None
+    sizes = np.abs(theirs).max(axis=1, where=defined, initial=0.0)
+    gaps = np.abs(np.where(defined, ours, 0.0) - np.where(defined, theirs, 0.0)).max(axis=1)
+    return float((gaps / np.where(sizes > 0, sizes, 1.0)).max())
+
+
+def _values(problem: Problem, solution: Solution, count: int) -> np.ndarray:
+    low, high = box(problem).T
+    shares = np.random.default_rng(0).random((count if len(low) else 1, len(low)))
+    shares[::4] = np.abs(np.round(shares[::4]) - 1e-3 * shares[::4])  # a boundary layer shows only near an edge
+    return evaluate([solution[name] for name in sorted(solution)], problem.variables, low + (high - low) * shares)
