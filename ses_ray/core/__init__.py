@@ -1,0 +1,1 @@
+"""Batched symbolic networks, their residuals and their optimisers, in torch on any device."""
