@@ -1,0 +1,129 @@
+"""A run's folder, opened for writing: a new one, or an earlier one to resume."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import Any
+
+import pyarrow.parquet as pq
+
+from ses_ray.options import OptionError, Options
+from ses_ray.results import journal, store
+from ses_ray.results.folder import Folder, Location
+from ses_ray.results.journal import Journal, Record, as_budget
+from ses_ray.results.lock import Check, lock
+from ses_ray.results.schema import metadata
+from ses_ray.results.store import MANIFEST, SPECS, TABLES, Spec
+
+
+@contextmanager
+def open_output(location: Location, specs: Sequence[Spec], options: Options) -> Iterator[Output]:
+    folder = Folder(location)
+    with ExitStack() as stack:
+        try:
+            if not folder.has(MANIFEST) and (foreign := next(filter(folder.has, TABLES), None)):
+                raise OptionError(f"{folder / foreign} is not from a run that can be resumed. Choose another folder.")
+            folder.files.create_dir(folder / journal.FOLDER)
+            check_lock = stack.enter_context(lock(folder))
+        except OSError as error:
+            raise OptionError(f"cannot write to {folder}: {error}") from None
+        yield Output(folder, _by_key(specs), options, check_lock)
+
+
+class Output:
+    def __init__(self, folder: Folder, specs: dict[str, Spec], options: Options, check_lock: Check) -> None:
+        self.specs = specs
+        self.journal = Journal(folder, as_budget(options.time_limit))
+        self._folder, self._check_lock = folder, check_lock
+        self._manifest: dict[str, Any] = {"metadata": metadata(options), "time_limit": options.time_limit}
+        if self.journal.records:
+            _require_continuation(folder, store.read_manifest(folder), options)
+            self._warn_of_absent_problems()
+        with self._writing():
+            folder.write(SPECS, journal.pack(specs.items()))
+            self._write_manifest(finished=False)
+
+    def add(self, records: Sequence[Record]) -> None:
+        with self._writing():
+            self.journal.append(records)
+
+    def finish(self) -> None:
+        with self._writing():
+            self._write_tables()
+            self._write_manifest(finished=True)
+
+    def _write_tables(self) -> None:
+        with ExitStack() as stack:
+            writers = []
+            for name, schema in TABLES.items():
+                stream = stack.enter_context(self._folder.writing(name))
+                described = schema.with_metadata(self._manifest["metadata"])
+                writers.append(stack.enter_context(pq.ParquetWriter(stream, described, compression="zstd")))
+            for batch in store.batches(self.journal, self.specs):
+                for writer, table in zip(writers, batch, strict=True):
+                    writer.write_table(table)
+
+    def _write_manifest(self, finished: bool) -> None:
+        self._folder.write(MANIFEST, json.dumps(self._manifest | {"finished": finished}, indent=2).encode())
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        self._check_lock()
+        try:
+            yield
+        except OSError as error:
+            advice = "What was stored is safe, and the same command resumes."
+            raise OSError(f"cannot write to {self._folder}: {error}. {advice}") from error
+
+    def _warn_of_absent_problems(self) -> None:
+        names = {spec["name"] for spec in self.specs.values()}
+        absent = [spec["name"] for spec in store.stored_specs(self._folder).values() if spec["name"] not in names]
+        if absent:
+            logging.getLogger(__name__).warning(
+                f"The last run in {self._folder} had {len(absent)} problem(s) that this one lacks, such as "
+                f"{absent[0]!r}. They leave the tables, but their results are kept: name them again to get them back."
+            )
+
+
+def _require_continuation(folder: Folder, manifest: dict[str, Any], options: Options) -> None:
+    old = json.loads(manifest["metadata"]["options"]) | {"budget": manifest["time_limit"]}
+    new = options.to_dict() | {"budget": options.time_limit}
+    grown = {
+        "budget": as_budget(new["budget"]) > as_budget(old["budget"]),
+        "restarts": bool(old["restarts"] and new["restarts"] and new["restarts"] > old["restarts"]),
+    }
+    for settings in (old, new):
+        settings.update({f"ses_{name}": value for name, value in settings.pop("ses").items()})
+    changes = [f"{k} {old.get(k)} (now {v})" for k, v in new.items() if v != old.get(k) and not grown.get(k)]
+    if changes:
+        raise OptionError(
+            f"{folder} holds results for other options: {', '.join(changes)}. "
+            "Only the budget and the number of restarts may grow. Give the same options, or another folder."
+        )
+
+
+def _by_key(specs: Sequence[Spec]) -> dict[str, Spec]:
+    """A table counts by its content: it may be edited in place, and a Ray job sees it at a new path each time."""
+    table_digest = cache(_file_digest)
+
+    def key(spec: Spec) -> str:
+        if isinstance(spec.get("data"), str):
+            spec = spec | {"data": table_digest(spec["data"])}
+        fields = sorted(spec.items(), key=lambda field: str(field[0]))
+        return hashlib.sha256(json.dumps(fields, default=str).encode()).hexdigest()[:32]
+
+    return {key(spec): spec for spec in specs}
+
+
+def _file_digest(location: str) -> str:
+    try:
+        source = Folder(location)
+        with source.files.open_input_stream(source.path, compression=None) as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except (OSError, ValueError):
+        return f"unreadable {location}"  # an invalid problem, which is tried again once the table is there
