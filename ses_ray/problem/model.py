@@ -78,6 +78,8 @@ class Problem:
     ansatz: tuple[Solution, ...] = ()
     """Starting forms, for some or all unknowns. Any symbol outside `domain` is a free constant."""
     data: tuple[Data, ...] = ()
+    parameters: Mapping[str, sp.Expr] = field(default_factory=dict)
+    """Already put into the relations. Kept because their names hide built-in ones in a solution's text."""
 
     @property
     def variables(self) -> tuple[sp.Symbol, ...]:
@@ -86,3 +88,18 @@ class Problem:
     @property
     def relations(self) -> tuple[Relation, ...]:
         return self.equations + self.conditions
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A problem with what a suite says about it. Only `problem` goes to the solver."""
+
+    name: str
+    problem: Problem
+    reference: Solution | None = None
+    tags: tuple[str, ...] = ()
+    source: str | None = None
+    parameters: Mapping[str, str] = field(default_factory=dict)
+    """As typed."""
+    notes: tuple[str, ...] = ()
+    """What the user should know about how it was read: defaults taken, rows dropped, too few conditions."""
