@@ -20,9 +20,10 @@ class _TimeUp(BaseException):
 
 
 class Deadline:
-    """A moment `seconds` from now; None is never."""
+    """A moment `seconds` from now; None is never. It has also passed once `cancelled` says so."""
 
-    def __init__(self, seconds: float | None = None) -> None:
+    def __init__(self, seconds: float | None = None, cancelled: Callable[[], bool] = lambda: False) -> None:
+        self._cancelled = cancelled
         self.start = now()
         self.end = math.inf if seconds is None else self.start + seconds
 
@@ -36,11 +37,11 @@ class Deadline:
 
     @property
     def passed(self) -> bool:
-        return now() >= self.end
+        return now() >= self.end or self._cancelled()
 
     def within(self, seconds: float) -> Deadline:
         """The sooner of this deadline and `seconds` from now."""
-        return Deadline(min(seconds, self.left))
+        return Deadline(min(seconds, self.left), self._cancelled)
 
     def attempt(self, work: Callable[[], Result]) -> Result | None:
         """The result of `work`, or None if the deadline interrupts it. Calls may nest, in any thread."""

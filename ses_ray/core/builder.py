@@ -22,37 +22,45 @@ class Builder:
 
     def __init__(self, variables: Sequence[sp.Symbol], units: Sequence[Unit] = ()) -> None:
         self._inputs = len(variables)
-        self._units = list(units)
-        self._sources: dict[sp.Expr, int] = {ONE: 0} | {v: 1 + index for index, v in enumerate(variables)}
+        self.units = list(units)
+        self._sources: dict[tuple[sp.Expr, ...], int] = {(v,): index for index, v in enumerate([ONE, *variables])}
+        self._sources[()] = 0
 
     def add(self, operator: Operator, argument: Port, gate: Port | None = None) -> int:
         """A new unit; its source number."""
-        self._units.append(Unit(operator, argument, gate))
-        return self._inputs + len(self._units)
+        self.units.append(Unit(operator, argument, gate))
+        return self._inputs + len(self.units)
+
+    def name(self, symbol: sp.Symbol, source: int) -> None:
+        self._sources[(symbol,)] = source
 
     def network(self, outputs: Sequence[Port]) -> Network:
-        return Network(self._inputs, tuple(self._units), tuple(outputs)).trimmed()
+        return Network(self._inputs, tuple(self.units), tuple(outputs)).trimmed()
 
     def port(self, expression: sp.Expr) -> Port:
         terms: dict[int, sp.Expr] = {}
         for term in sp.Add.make_args(expression):
             factors = sp.Mul.make_args(term)
             number = sp.Mul(*(factor for factor in factors if factor.is_number))
-            source = self.source(sp.Mul(*(factor for factor in factors if not factor.is_number)))
+            source = self.product(tuple(factor for factor in factors if not factor.is_number))
             terms[source] = terms.get(source, sp.S.Zero) + number
         return {source: _weight(number) for source, number in terms.items() if number is not sp.S.Zero}
 
     def source(self, expression: sp.Expr) -> int:
         """The source whose value is `expression`."""
-        if expression not in self._sources:
-            first, *rest = sp.Mul.make_args(expression)
-            gate = self.port(sp.Mul(*rest)) if rest else None
-            self._sources[expression] = self.add(*self._call(first), gate)
-        return self._sources[expression]
+        return self.product(sp.Mul.make_args(expression))
+
+    def product(self, factors: tuple[sp.Expr, ...]) -> int:
+        """The source whose value is the product of `factors`, which SymPy gets no chance to combine."""
+        if factors not in self._sources:
+            first, *rest = factors
+            gate = None if not rest else self.port(rest[0]) if len(rest) == 1 else {self.product(tuple(rest)): ONE}
+            self._sources[factors] = self.add(*self._call(first), gate)
+        return self._sources[factors]
 
     def _call(self, factor: sp.Expr) -> tuple[Operator, Port]:
-        if factor.is_Add or factor.is_Symbol or factor.is_number:
-            if factor.is_Symbol and factor not in self._sources:
+        if factor.is_Add or factor.is_Mul or factor.is_Symbol or factor.is_number:
+            if factor.is_Symbol and (factor,) not in self._sources:
                 raise UnsupportedError(f"{factor} is not a variable")
             return IDENTITY, self.port(factor)
         if factor.is_Pow:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -72,19 +72,26 @@ class Network:
         return edges + sum(len(port) > 1 for port in self.ports()) + len(self.units)
 
     def trimmed(self) -> Network:
-        """Without the units that no output reads."""
-        used = {source for port in self.outputs for source in port}
-        for source in reversed(range(self.first_unit, self.first_unit + len(self.units))):
-            if source in used:
-                unit = self.units[source - self.first_unit]
-                used.update(unit.argument, unit.gate or ())
-        kept = sorted(used | set(range(self.first_unit)))
-        if len(kept) == self.first_unit + len(self.units):
-            return self
-        place = {source: index for index, source in enumerate(kept)}
-        units = tuple(self.units[source - self.first_unit] for source in kept[self.first_unit :])
-        network = Network(self.inputs, units, self.outputs)
-        return network.with_ports([{place[s]: w for s, w in port.items()} for port in network.ports()])
+        """Without the units that no output reads, and with each unit after those that it reads."""
+        place = {source: source for source in range(self.first_unit)}
+        units: list[Unit] = []
+
+        def renumber(port: Port) -> Port:
+            for source in port:
+                if source not in place:
+                    operator, argument, gate = self.units[source - self.first_unit]
+                    unit = Unit(operator, renumber(argument), None if gate is None else renumber(gate))
+                    units.append(unit)
+                    place[source] = self.inputs + len(units)
+            return {place[source]: weight for source, weight in port.items()}
+
+        outputs = tuple(map(renumber, self.outputs))
+        return Network(self.inputs, tuple(units), outputs)
+
+    def edited(self, ports: Mapping[int, Port], units: Sequence[Unit] = ()) -> Network:
+        """With some ports, by number, replaced. They may read `units`, which are numbered after its own."""
+        changed = self.with_ports([ports.get(number, port) for number, port in enumerate(self.ports())])
+        return Network(self.inputs, (*changed.units, *units), changed.outputs).trimmed()
 
     def expressions(self, variables: Sequence[sp.Expr]) -> list[sp.Expr]:
         """Its outputs in SymPy, trained weights as Floats."""

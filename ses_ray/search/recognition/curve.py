@@ -1,0 +1,39 @@
+"""The function to recognise."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import sympy as sp
+
+from ses_ray.operators.arrays import evaluate
+from ses_ray.search.spectral import nodes
+
+POINTS = 40
+
+
+@dataclass
+class Curve:
+    """`sample(x)` gives rows of values, slopes and the values' likely errors, for `x` within `ends`."""
+
+    variable: sp.Symbol
+    ends: Sequence[float]
+    sample: Callable[[np.ndarray], np.ndarray]
+
+    @cached_property
+    def x(self) -> np.ndarray:
+        return nodes(POINTS, self.ends)
+
+    @cached_property
+    def samples(self) -> np.ndarray:
+        return self.sample(self.x)
+
+    @property
+    def values(self) -> np.ndarray:
+        return self.samples[0]
+
+    def at(self, expressions: Sequence[sp.Expr], x: np.ndarray | None = None) -> np.ndarray:
+        return evaluate(expressions, [self.variable], (self.x if x is None else x)[:, None])

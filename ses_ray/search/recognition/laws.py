@@ -1,0 +1,97 @@
+"""A formula for a constant, from its values at scattered values of the parameters."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import sympy as sp
+
+from ses_ray.operators.arrays import evaluate
+from ses_ray.search.sparse import least_squares, sparse_fit
+
+_TOLERANCE = 3e-11
+_MOST_MONOMIALS = 700
+
+
+def _simple(number: float) -> sp.Expr:
+    near = sp.Rational(number).limit_denominator(12)
+    return near if abs(near - number) < 1e-8 else sp.Float(number)
+
+
+def _power_law(values: np.ndarray, factors: Sequence[sp.Expr], table: np.ndarray) -> sp.Expr | None:
+    usable = [row for row, known in enumerate(table) if (known > 0).all() or (known < 0).all()]
+    if not ((values > 0).all() or (values < 0).all()):
+        return None
+    logs = np.vstack([np.ones(len(values)), np.log(np.abs(table[usable]))])
+    target = np.log(np.abs(values / np.abs(values).min())) + 1
+    fit = sparse_fit(logs, target, _TOLERANCE, len(values) // 3, forced=[0])
+    if fit.error > _TOLERANCE:
+        return None
+    powers = [(usable[c - 1], _simple(p)) for c, p in zip(fit.chosen, fit.coefficients, strict=True) if c]
+    size = values[0] / math.prod(abs(table[row, 0]) ** float(power) for row, power in powers)
+    return sp.Mul(sp.Float(size), *((int(np.sign(table[row, 0])) * factors[row]) ** power for row, power in powers))
+
+
+def _exponents(count: int, lowest: int) -> np.ndarray:
+    """Rows of powers, by total degree."""
+    steps = [sign * row for sign in ((1, -1) if lowest < 0 else (1,)) for row in np.eye(count, dtype=int)]
+    found = {(0,) * count: None}
+    for total in range(1, 6):
+        if math.comb(len(steps) + total - 1, total) > 8 * _MOST_MONOMIALS:
+            break
+        found.update((tuple(sum(choice)), None) for choice in itertools.combinations_with_replacement(steps, total))
+    return np.array(list(found)[:_MOST_MONOMIALS]).reshape(-1, count)
+
+
+def _rational_law(values: np.ndarray, factors: Sequence[sp.Expr], table: np.ndarray) -> sp.Expr | None:
+    """`v = P + v*Q` for sparse sums P and Q of monomials, with v the values or their squares."""
+    for lowest, power, ratio in (
+        (-1, 1, False),
+        (-1, 2, False),
+        (-1, -1, False),
+        (-1, -2, False),
+        (-1, 1, True),
+        (-1, 2, True),
+    ):
+        exponents, target = _exponents(len(factors), lowest), values**power
+        monomials = np.prod(table ** exponents[:, :, None], axis=1)
+        columns = np.vstack([monomials, monomials[1:] * target]) if ratio else monomials
+        costs = np.abs(np.vstack([exponents, exponents[1:]])).sum(1)[: len(columns)].astype(float)
+        fit = sparse_fit(columns / np.abs(target), np.sign(target), _TOLERANCE, 5, costs)
+        if (
+            fit.error <= _TOLERANCE
+            and least_squares(columns / np.abs(target), np.sign(target), fit.chosen[:-1] or [0]).error
+            > 1e3 * _TOLERANCE
+        ):
+            top, bottom = sp.S.Zero, sp.S.One
+            for column, weight in zip(fit.chosen, fit.coefficients.tolist(), strict=True):
+                row = exponents[column if column < len(exponents) else column - len(exponents) + 1]
+                term = sp.Mul(
+                    _simple(weight) if abs(weight) > 1e-4 else weight,
+                    *(f ** int(p) for f, p in zip(factors, row, strict=True)),
+                )
+                top, bottom = (top + term, bottom) if column < len(exponents) else (top, bottom - term)
+            if top != 0:
+                return (top / bottom) ** sp.Rational(1, power) * (int(np.sign(values[0])) if power % 2 == 0 else 1)
+    return None
+
+
+def law(
+    values: np.ndarray, parameters: Sequence[sp.Symbol], points: np.ndarray, extras: Sequence[sp.Expr]
+) -> sp.Expr | None:
+    """`extras` are expressions in the parameters that the formula may be built from as well."""
+    if np.ptp(values) <= _TOLERANCE * np.abs(values).max():
+        return sp.Float(values.mean())
+    factors = [*parameters, *extras]
+    table = evaluate(factors, parameters, points)
+    varying = [row for row, known in enumerate(table) if np.isfinite(known).all() and np.ptp(known) > 0]
+    plain = [row for row in varying if row < len(parameters)]
+    found = _power_law(values, [factors[row] for row in varying], table[varying])
+    for rows in (plain, *([*plain, row] for row in varying if row not in plain), varying[:8]):
+        if found is not None:
+            break
+        found = _rational_law(values, [factors[row] for row in rows], table[rows])
+    return found

@@ -1,0 +1,1 @@
+"""The sources of proposals. Each is a `search.state.Source`, and `search/schedule.py` lists them."""

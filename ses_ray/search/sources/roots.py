@@ -1,0 +1,42 @@
+"""Many starting values, for a problem whose unknowns are all constants."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ses_ray.core.levenberg import Effort
+from ses_ray.core.network import Network
+from ses_ray.search.starts import starting_values, within_bounds
+from ses_ray.search.state import HIT, Search
+
+_NEWTON = Effort(steps=240, progress=0.02, patience=3, converged=1e-250)
+_DECADES = (2, 8, 24)
+MOST_ROOTS = 24
+
+
+def propose(search: Search) -> Iterator[Sequence[Network]]:
+    unknowns = search.problem.unknowns
+    if search.problem.variables:
+        return
+    for decades in _DECADES:
+        count = 32 * min(len(unknowns), 4) * decades // 2 if decades < 10 else 512
+        starts = np.transpose([starting_values(unknown, count, decades, search.rng) for unknown in unknowns])
+        networks = [Network(0, (), tuple({0: value} for value in row)) for row in starts.tolist()]
+        fits = sorted(search.fit(networks, effort=_NEWTON), key=lambda fit: fit.loss)
+        misfits = search.trainer.misfits([fit.network for fit in fits], search.residual)
+        roots: list[np.ndarray] = []
+        for fit, misfit in zip(fits, misfits, strict=True):
+            root = np.array(fit.network.trainable())
+            if misfit < HIT and all(map(within_bounds, unknowns, root)) and not any(_same(root, r) for r in roots):
+                roots.append(root)
+        roots.sort(key=lambda root: (np.abs(root).sum(), -root.sum()))
+        yield [networks[0].with_trainable(root.tolist()) for root in roots[:MOST_ROOTS]]
+        if search.solutions:
+            return
+
+
+def _same(first: np.ndarray, second: np.ndarray) -> bool:
+    """A repeated root is found to only half the digits, or fewer."""
+    return bool(np.abs(first - second).max() <= 1e-6 * np.abs(first).max() + 1e-40)

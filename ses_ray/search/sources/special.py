@@ -1,0 +1,131 @@
+"""Bessel and Airy functions, read from the normal form `w'' + I*w = 0` of a second-order or Riccati equation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import sympy as sp
+
+from ses_ray.core.levenberg import Effort
+from ses_ray.core.network import Network
+from ses_ray.problem.model import Relation
+from ses_ray.search.dictionary import Dictionary
+from ses_ray.search.state import Search
+from ses_ray.search.subproblems import given
+from ses_ray.search.terms import degree, factors_of, monomials
+
+_SYMPY_SECONDS = 1.0
+
+
+def _pair(order: sp.Expr, square: sp.Expr, argument: sp.Expr) -> list[sp.Expr]:
+    """Solutions of Bessel's equation in `sqrt(square) * argument`."""
+    if not (order.is_real and square.is_real):
+        return []
+    kinds = (sp.besselj, sp.bessely) if square > 0 else (sp.besseli, sp.besselk)
+    return [
+        kind(sp.nsimplify(order, rational=True) if order.is_Float else order, sp.sqrt(abs(square)) * argument)
+        for kind in kinds
+    ]
+
+
+def _normal_solutions(invariant: sp.Expr, x: sp.Symbol, shifts: Sequence[sp.Expr]) -> list[sp.Expr]:
+    invariant = sp.expand(invariant)
+    if degree(invariant) == 1:
+        slope = invariant.diff(x)
+        argument = sp.expand_mul(-invariant / abs(slope) ** sp.Rational(2, 3))
+        return [sp.airyai(argument), sp.airybi(argument)]
+    level, rest = invariant.as_independent(x, as_Add=True)
+    size, shape = rest.as_independent(x, as_Add=False)
+    if isinstance(shape, sp.exp) and degree(shape.exp) == 1:
+        half = shape.exp.diff(x) / 2
+        return _pair(sp.sqrt(-level) / abs(half), size / half**2, sp.exp(shape.exp / 2))
+    z = sp.Dummy(positive=True)
+    for shift in shifts:
+        moved = sp.expand(z**2 * invariant.xreplace({x: (z - shift.xreplace({x: 0})) / shift.diff(x)}))
+        level, rest = moved.as_independent(z, as_Add=True)
+        size, power = rest.as_coeff_exponent(z)
+        if size.is_number and power != 0:
+            pair = _pair(
+                sp.sqrt(sp.Rational(1, 4) - level) / abs(power / 2), size / (power / 2) ** 2, shift ** (power / 2)
+            )
+            return [sp.sqrt(shift) * solution for solution in pair]
+    return []
+
+
+def _solutions(search: Search, p: sp.Expr, q: sp.Expr) -> list[sp.Expr]:
+    """Of `y'' + p*y' + q*y = 0`."""
+    (x,) = search.problem.variables
+    lines = [part / part.diff(x) for part in search.clues.parts if degree(part) == 1]
+    middle = {x: sp.Float(search.collocation.box.mean())}
+    shifts = [
+        sp.expand_mul(line * sp.sign(line.xreplace(middle))) for line in [x, *lines] if line.xreplace(middle) != 0
+    ]
+    normal = _normal_solutions(q - p.diff(x) / 2 - p**2 / 4, x, shifts)
+    if not normal:
+        return []
+    factor = sp.powsimp(sp.expand_power_exp(sp.exp(sp.expand(-sp.integrate(p, x) / 2))))
+    factor = factor.replace(
+        lambda e: e.is_Pow and degree(e.base) == 1,
+        lambda e: sp.expand_mul(e.base / abs(e.base.diff(x)) * sp.sign(e.base.xreplace(middle))) ** e.exp,
+    )
+    return [factor * solution for solution in normal]
+
+
+def _slopes(relation: Relation) -> dict[int, sp.Expr]:
+    return {probe.orders[0]: relation.residual.diff(probe.symbol) for probe in relation.probes}
+
+
+def _linear(search: Search, relation: Relation) -> Iterator[Sequence[Network]]:
+    slopes = _slopes(relation)
+    p, q = (sp.cancel(slopes.get(order, 0) / slopes[2]) for order in (1, 0))
+    if not (p.is_number and q.is_number) and (
+        pair := search.deadline.within(_SYMPY_SECONDS).attempt(lambda: _solutions(search, p, q))
+    ):
+        dictionary = Dictionary(search, search.residual)
+        dictionary.extend([*map(factors_of, pair), *search.clues.terms, *monomials(search.clues.bases, 3, 3)])
+        yield [network for network, _ in dictionary.fits(5, tolerance=1e-11)]
+
+
+def _riccati(search: Search, relation: Relation) -> Iterator[Sequence[Network]]:
+    """`y' = a + b*y + c*y**2` has the solutions `-w'/(c*w)`, where `w'' - (b + c'/c)*w' + a*c*w = 0`."""
+    (x,), symbols = search.problem.variables, {probe.orders[0]: probe.symbol for probe in relation.probes}
+    slope = (-relation.residual.xreplace({symbols[1]: 0}) / _slopes(relation)[1]).as_poly(symbols[0])
+    if slope is None or slope.degree() != 2 or _slopes(relation)[1].has(*symbols.values()):
+        return
+    c, b, a = slope.all_coeffs()
+    p, q = sp.cancel(-b - c.diff(x) / c), sp.cancel(a * c)
+    if pair := search.deadline.within(_SYMPY_SECONDS).attempt(lambda: _solutions(search, p, q)):
+        mixtures = [pair[0], pair[1], *(pair[0] + share * pair[1] for share in (0.2, -0.2, 3.0, -3.0))]
+        fits = search.fit([search.network([-w.diff(x) / (c * w)]) for w in mixtures], effort=Effort(enough=1e-25))
+        yield [min(fits, key=lambda fit: fit.loss).network]
+
+
+def propose(search: Search) -> Iterator[Sequence[Network]]:
+    problem = search.problem
+    if (
+        len(problem.variables) != 1
+        or len(search.clues.equations) != 1
+        or sum(bool(u.args) for u in problem.unknowns) != 1
+    ):
+        return
+    (form,) = search.clues.equations
+    if len(problem.unknowns) == 2 and form.known and search.clues.order == 2:
+        yield from _eigenfunctions(search)
+    elif len(problem.unknowns) == 1 and len(form.sites) == 1:
+        if form.linear and search.clues.order == 2:
+            yield from _linear(search, form.relation)
+        elif not form.linear and form.known and sorted(_slopes(form.relation)) == [0, 1]:
+            yield from _riccati(search, form.relation)
+
+
+def _eigenfunctions(search: Search) -> Iterator[Sequence[Network]]:
+    unknowns = search.problem.unknowns
+    index = [bool(unknown.args) for unknown in unknowns].index(False)
+    for numerical in search.numerical():
+        value = sp.Float(numerical.pieces[0].coefficients[index, 0])
+        rest = search.about(given(search.problem, unknowns[index], value))
+        networks = [network for batch in propose(rest) for network in batch]
+        if not networks:
+            return
+        solution = {unknowns[index].name: value, **rest.solution(networks[0])}
+        yield [search.network([solution[unknown.name] for unknown in unknowns])]
