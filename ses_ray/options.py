@@ -18,7 +18,8 @@ METHODS = ("auto", "ses", "morphing")
 DEFAULT_BUDGET = 30.0
 MAX_RESTARTS = 1_000_000
 MAX_SEED = 2**32 - 1
-_POSITIVE_IN_RECIPE = ("layers", "copies", "points")
+_POSITIVE_IN_RECIPE = ("layers", "copies", "points", "prune_period", "boundary_points")
+KEYWORDS = ("method", "budget", "restarts", "seed", "operators", *(f"ses_{f.name}" for f in fields(SesRecipe)))
 
 
 class OptionError(ValueError):
@@ -46,6 +47,22 @@ class Options:
         if self.operators is not None:
             _check_operators(self.operators)
         _check_recipe(self.ses)
+
+    @classmethod
+    def from_keywords(cls, **keywords: Any) -> Options:
+        """From the names in `KEYWORDS`, as the command line spells them. `operators` may be text: `exp,sin`."""
+        for keyword in keywords:
+            require_choice("option", keyword, KEYWORDS)
+        recipe = {name[4:]: keywords.pop(name) for name in list(keywords) if name.startswith("ses_")}
+        operators = keywords.pop("operators", None)
+        if isinstance(operators, str):
+            operators = operators.replace(",", " ").split()
+        if operators is not None:
+            operators = tuple(operators) if isinstance(operators, Iterable) else (operators,)
+        options = cls(**keywords, operators=operators, ses=SesRecipe(**recipe))
+        if options.ses != SesRecipe() and options.method != "ses":
+            raise OptionError(f"the settings ses_* are those of the method ses, but the method is {options.method}")
+        return options
 
     def to_dict(self) -> dict[str, Any]:
         """As JSON holds them. An operator of the user's own is only described."""
@@ -103,6 +120,8 @@ def _check_operators(operators: tuple[str | Operator, ...]) -> None:
 
 
 def _check_recipe(recipe: SesRecipe) -> None:
+    if recipe.precision not in (32, 64):
+        raise OptionError(f"ses_precision must be 32 or 64, not {recipe.precision!r}")
     for setting in fields(recipe):
         name, value = setting.name, getattr(recipe, setting.name)
         if type(setting.default) is int:

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
+import re
+
 import numpy as np
 import sympy as sp
+from sympy.printing.latex import greek_letters_set
 
 from ses_ray.operators.arrays import evaluate, to_float
-from ses_ray.problem.model import Problem, Solution, Unknown
+from ses_ray.problem.model import Problem, Solution
+from ses_ray.results.export import latex_text
 
 _FINGERPRINT_POINTS = 8
 _DISTANCE_POINTS = 256
-
-
-def signature(unknown: Unknown) -> str:
-    return f"{unknown.name}({', '.join(arg.name for arg in unknown.args)})" if unknown.args else unknown.name
 
 
 def complexity(solution: Solution) -> int:
@@ -21,9 +21,19 @@ def complexity(solution: Solution) -> int:
 
 
 def latex(problem: Problem, solution: Solution) -> str:
+    names = {variable: _latex_name(variable.name) for variable in problem.variables}
     return r",\quad ".join(
-        f"{sp.latex(sp.Symbol(unknown.name))} = {sp.latex(solution[unknown.name])}" for unknown in problem.unknowns
+        f"{_latex_name(unknown.name)} = {sp.latex(solution[unknown.name], symbol_names=names)}"
+        for unknown in problem.unknowns
     )
+
+
+def _latex_name(name: str) -> str:
+    """A word is set upright and as written: SymPy would read `xabs` as `|x|` and `speed` as a product."""
+    match = re.fullmatch(r"([A-Za-z]+)(\d+|_[A-Za-z0-9]+)?", name)
+    if match and (len(match[1]) == 1 or match[1].lower() in greek_letters_set):
+        return str(sp.latex(sp.Symbol(name)))
+    return rf"\mathrm{{{latex_text(name)}}}"
 
 
 def box(problem: Problem) -> np.ndarray:

@@ -6,12 +6,9 @@ import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from ses_ray.outcome import SOLVED, STATUSES
-
-if TYPE_CHECKING:
-    from ses_ray.results.schema import Row
+from ses_ray.results.columns import Row
 
 _SAME_FUNCTION = 1e-12
 _SAME_FIT = 1e-5

@@ -13,7 +13,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from ses_ray.outcome import SOLVED, Outcome, Status
-from ses_ray.results.schema import RESULTS, Row
+from ses_ray.results.columns import RESULT_COLUMNS, Row
 
 if TYPE_CHECKING:
     from ses_ray.problem import Entry
@@ -29,7 +29,7 @@ def unsolved_row(spec: Mapping[str, Any], status: Status, message: str, seconds:
     """The row of a problem without a candidate. The spec may be malformed."""
     tags, source, parameters = spec.get("tags") or [], spec.get("source"), spec.get("parameters")
     named = parameters.items() if isinstance(parameters, Mapping) else ()
-    return dict.fromkeys(RESULTS.names) | {
+    return dict.fromkeys(RESULT_COLUMNS) | {
         "problem": spec["name"],
         "rank": 1,
         "status": status,
@@ -48,13 +48,13 @@ def unsolved_row(spec: Mapping[str, Any], status: Status, message: str, seconds:
 
 def outcome_rows(entry: Entry, outcome: Outcome, node: str) -> tuple[list[Row], list[Row]]:
     """Candidate rows, at least one and not yet ranked, and restart rows."""
-    from ses_ray.problem import format_solution
+    from ses_ray.problem.printing import format_solution, signature
     from ses_ray.results import measures
 
     problem = entry.problem
     spec = {"name": entry.name, "tags": entry.tags, "source": entry.source, "parameters": entry.parameters}
     blank = unsolved_row(spec, "failed", outcome.message or _NOTHING_FOUND, outcome.seconds)
-    blank |= {"unknowns": [measures.signature(unknown) for unknown in problem.unknowns], "notes": list(entry.notes)}
+    blank |= {"unknowns": [signature(unknown) for unknown in problem.unknowns], "notes": list(entry.notes)}
     advice = outcome.message or (_FIT_TO_DATA if problem.data else _ONLY_A_FIT)
     candidates = []
     for finding in outcome.findings:
@@ -62,7 +62,7 @@ def outcome_rows(entry: Entry, outcome: Outcome, node: str) -> tuple[list[Row], 
         if verdict.status == "failed":
             continue
         own = {
-            "solution": format_solution(verdict.solution),
+            "solution": format_solution(verdict.solution, problem),
             "latex": measures.latex(problem, verdict.solution),
             "status": verdict.status,
             "residual": _finite(verdict.residual),
@@ -86,7 +86,7 @@ def outcome_rows(entry: Entry, outcome: Outcome, node: str) -> tuple[list[Row], 
             "seed": int(restart.seed),
             "status": restart.status,
             "residual": _finite(restart.residual),
-            "solution": format_solution(restart.solution) if restart.solution else None,
+            "solution": format_solution(restart.solution, problem) if restart.solution else None,
             "seconds": float(restart.seconds),
             "device": restart.device,
             "node": node,

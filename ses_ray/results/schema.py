@@ -1,59 +1,26 @@
-"""The columns of `results.parquet` and `restarts.parquet`."""
+"""The schemas of `results.parquet` and `restarts.parquet`."""
 
 from __future__ import annotations
 
 import json
 from importlib.metadata import version
-from typing import Any
 
 import pyarrow as pa
 
 from ses_ray.options import Options
+from ses_ray.results.columns import RESTART_COLUMNS, RESULT_COLUMNS
+from ses_ray.results.columns import Row as Row
 
 FORMAT_VERSION = 1
-Row = dict[str, Any]
 _PACKAGES = ("ses-ray", "torch", "sympy", "numpy", "scipy", "python-flint", "pyarrow", "ray")
 
-RESULTS = pa.schema(
-    {
-        "problem": pa.string(),
-        "rank": pa.int32(),
-        "solution": pa.string(),
-        "latex": pa.string(),
-        "status": pa.string(),
-        "residual": pa.float64(),
-        "complexity": pa.int32(),
-        "weights": pa.int32(),
-        "pareto": pa.bool_(),
-        "found_by": pa.int32(),
-        "error": pa.float64(),
-        "estimated_error": pa.float64(),
-        "method": pa.string(),
-        "seed": pa.int64(),
-        "restart": pa.int32(),
-        "seconds": pa.float64(),
-        "message": pa.string(),
-        "unknowns": pa.list_(pa.string()),
-        "notes": pa.list_(pa.string()),
-        "tags": pa.list_(pa.string()),
-        "source": pa.string(),
-        "parameters": pa.string(),
-    }
-)
 
-RESTARTS = pa.schema(
-    {
-        "problem": pa.string(),
-        "restart": pa.int32(),
-        "seed": pa.int64(),
-        "status": pa.string(),
-        "residual": pa.float64(),
-        "solution": pa.string(),
-        "seconds": pa.float64(),
-        "device": pa.string(),
-        "node": pa.string(),
-    }
-)
+def _schema(columns: dict[str, str]) -> pa.Schema:
+    return pa.schema({name: pa.list_(pa.string()) if kind == "strings" else kind for name, kind in columns.items()})
+
+
+RESULTS = _schema(RESULT_COLUMNS)
+RESTARTS = _schema(RESTART_COLUMNS)
 
 
 def metadata(options: Options) -> dict[str, str]:

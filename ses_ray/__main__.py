@@ -1,0 +1,3 @@
+from ses_ray.cli import main
+
+raise SystemExit(main())
