@@ -9,7 +9,7 @@ from collections import deque
 from typing import TYPE_CHECKING, Any
 
 from ses_ray.cluster import messages
-from ses_ray.cluster.messages import SLICE, Lost, Order, Ready, Report
+from ses_ray.cluster.messages import Lost, Order, Ready, Report
 from ses_ray.options import Options
 from ses_ray.results.journal import Record
 from ses_ray.results.rows import unsolved_row
@@ -44,13 +44,13 @@ class Actor:
         return Ready(self._worker.restart_chunk)
 
     def exchange(self, order: Order, paths: tuple[str, ...] = (), *tables: Any) -> Report:
-        """Take an order, and report when it is done or a slice has passed. `tables` are those at `paths`."""
+        """Take an order, and report when it is done or its period is over. `tables` are those at `paths`."""
         loaded = dict(zip(paths, tables, strict=True))
         with self._changed:
             self._waiting.extend(_with_table(task, loaded) for task in order.tasks)
             self._cancel = order.cancel and self._started is not None
             self._changed.notify_all()
-            self._changed.wait_for(lambda: self._fault or (self._started is None and not self._waiting), SLICE)
+            self._changed.wait_for(lambda: self._fault or (self._started is None and not self._waiting), order.period)
             records, self._records = self._records, []
             self._waiting.clear()
             self._solutions.clear()

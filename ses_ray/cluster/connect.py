@@ -18,8 +18,10 @@ _LOG_LEVEL = "error"
 def quiet_environment(home: Path) -> dict[str, str]:
     """Set before Ray is imported, these keep it on loopback, and from contacting anything. `home` must be private."""
     (home / "ray_bootstrap_config.yaml").write_text("{}")  # without it, Ray asks cloud metadata addresses where it is
-    (home / ".ray").mkdir()
-    (home / ".ray" / "auth_token").write_text(secrets.token_hex(32))  # Ray would make one, and print that it did
+    token = home / ".ray" / "auth_token"  # Ray would make one, and print that it did
+    token.parent.mkdir(mode=0o700)
+    token.touch(mode=0o600)
+    token.write_text(secrets.token_hex(32))
     return {
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
         "RAY_USAGE_STATS_ENABLED": "0",

@@ -28,6 +28,7 @@ import cloudpickle
 Notify = Callable[..., None]
 Work = Callable[[Path, Notify], None]
 """Takes a private folder that is deleted afterwards, and a function that calls the parent's `notify`."""
+_STDERR = 2
 
 
 def run_isolated(work: Work, notify: Notify) -> None:
@@ -40,6 +41,7 @@ def run_isolated(work: Work, notify: Notify) -> None:
             [sys.executable, "-P", "-m", __name__, str(theirs.fileno()), scratch],
             env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
             stdin=subprocess.DEVNULL,
+            stdout=_STDERR,  # Ray prints its notices, which are not the command's output
             pass_fds=[theirs.fileno()],
             start_new_session=True,
         )

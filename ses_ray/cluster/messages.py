@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
+import json
 from typing import NamedTuple
 
 from ses_ray.options import Options
+from ses_ray.outcome import SOLVED, STATUSES
 from ses_ray.results.journal import Record, as_budget
 from ses_ray.results.rows import unsolved_row
 from ses_ray.results.schema import RESTARTS, Row
 from ses_ray.solver.task import Task
 
-SLICE = 0.5
-"""A worker reports at least this often, in seconds, so a slow task never holds up the rest of its group."""
-
 
 class Order(NamedTuple):
     tasks: list[Task]
     """To start in turn, after the one that is running."""
+    period: float
+    """Report within this many seconds, so that a slow task never holds up the rest of its group."""
     cancel: bool = False
     """Stop the task that is running, and report what it has found."""
 
@@ -47,12 +48,19 @@ Event = Ready | Report | Lost
 
 
 def record(task: Task, options: Options, candidates: list[Row], restarts: list[Row]) -> Record:
-    return Record.of(
-        task.key, task.restarts, 0.0 if task.spare else as_budget(options.time_limit), candidates, restarts
+    best = min(candidates, key=lambda row: (STATUSES.index(row["status"]), row["complexity"] or 0))
+    return Record(
+        key=task.key,
+        restarts=(task.restarts.start, task.restarts.stop) if task.restarts else (),
+        attempt=task.attempt,
+        budget=0.0 if task.spare else as_budget(options.time_limit),
+        status=best["status"],
+        solution=best["solution"] if best["status"] in SOLVED else None,
+        rows=json.dumps([candidates, restarts]),
     )
 
 
 def failure(task: Task, options: Options, message: str, seconds: float) -> Record:
     blank = dict.fromkeys(RESTARTS.names) | {"problem": task.spec["name"], "status": "failed"}
-    restarts = [blank | {"restart": restart, "seed": int(options.seed)} for restart in task.restarts or ()]
+    restarts = [blank | {"restart": restart, "seed": int(options.seed)} for restart in task.restarts or [task.attempt]]
     return record(task, options, [unsolved_row(task.spec, "failed", message, seconds)], restarts)

@@ -53,10 +53,11 @@ def plan(output: Output, options: Options) -> Scheduler:
         if options.restarts:
             tasks += [task._replace(restarts=gap) for gap in missing_restarts(records, options.restarts)]
         elif left := budget_left(records, as_budget(options.time_limit)):
-            attempt = sum(record.budget > 0 for record in records)
+            attempt = max((record.attempt + 1 for record in records), default=0)
             tasks.append(task._replace(budget=left if left < math.inf else None, attempt=attempt))
-        if task.sweep:
-            solutions.update({task.sweep: record.solution for record in records if record.solution})
+        for record in records:
+            if task.sweep and record.solution:
+                solutions[task.sweep] = record.solution
     return Scheduler(tasks, options, solutions)
 
 

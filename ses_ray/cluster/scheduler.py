@@ -7,7 +7,7 @@ from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from ses_ray.cluster.messages import SLICE, Lost, Order, Ready, Report, failure
+from ses_ray.cluster.messages import Lost, Order, Ready, Report, failure
 from ses_ray.options import Options
 from ses_ray.results.journal import Record
 from ses_ray.solver.task import Task
@@ -17,12 +17,13 @@ News = tuple[list[Record], list[str]]
 TRIES = 3
 """How often a task may kill its worker. Ten losses of its whole node count as one such try."""
 _LOSSES_A_TRY = 10
-_LARGEST_GROUP = 512
+_LARGEST_GROUP = 1024
+GRACE = 30.0
+"""A task hangs once it has run for twice its time limit and this many seconds more."""
 _SILENCE = 3600.0
 """Without a time limit, a task hangs if it has not looked for a cancellation in this many seconds."""
 _JOIN_AFTER = 1.0
 _LONGEST_SHARE = 60.0
-_FIRST_SPARE_ATTEMPT = 1_000
 
 
 @dataclass
@@ -47,10 +48,10 @@ class _Help:
 
 
 class Scheduler:
-    def __init__(self, tasks: Iterable[Task], options: Options, solutions: dict[str, str], grace: float = 30.0) -> None:
-        """`solutions` has one for each sweep that has any. A task hangs after twice its time limit and `grace`."""
+    def __init__(self, tasks: Iterable[Task], options: Options, solutions: dict[str, str]) -> None:
+        """`solutions` has one for each sweep that has any."""
         self._queue = deque(tasks)
-        self._options, self._solutions, self._grace = options, solutions, grace
+        self._options, self._solutions = options, solutions
         self._open = Counter(task.key for task in self._queue)
         self._workers: dict[int, _Worker] = {}
         self._losses: dict[tuple[str, range | None], int] = {}
@@ -88,11 +89,11 @@ class Scheduler:
         """The next order for each worker that has answered its last and has something to do."""
         orders = []
         free = [(name, worker) for name, worker in self._workers.items() if not worker.awaited]
-        spares = self._spare_tasks(now)
+        spares, period = self._spare_tasks(now), report_period(len(self._workers))
         for name, worker in sorted(free, key=lambda pair: len(pair[1].held)):
             if worker.held:
                 cancel = self._is_over(worker, now)
-                brief = now - worker.started < SLICE and not self._is_suspect(worker.held[0])
+                brief = now - worker.started < period and not self._is_suspect(worker.held[0])
                 tasks = self._take_group(worker) if brief else []
             else:
                 cancel, worker.started, worker.heard = False, now, now
@@ -102,7 +103,7 @@ class Scheduler:
             worker.held += tasks
             if worker.held:
                 worker.awaited = True
-                orders.append((name, Order(tasks, cancel)))
+                orders.append((name, Order(tasks, period, cancel)))
         return orders
 
     def report(self, name: int, report: Report, now: float) -> None:
@@ -146,7 +147,7 @@ class Scheduler:
             if limit is None:
                 overdue = now - worker.heard > _SILENCE
             else:
-                overdue = now - worker.started > 2 * limit * len(task.restarts or [0]) + self._grace
+                overdue = now - worker.started > 2 * limit * len(task.restarts or [0]) + GRACE
             if overdue:
                 hung.append((name, Lost(f"it hung, and was killed after {now - worker.started:.0f} s")))
         return hung
@@ -221,7 +222,7 @@ class Scheduler:
             shared = self._help.setdefault(task.key, _Help())
             shared.joined += 1
             self._open[task.key] += 1
-            attempt = _FIRST_SPARE_ATTEMPT * shared.joined + task.attempt
+            attempt = task.attempt + shared.joined
             yield task._replace(spare=True, attempt=attempt, budget=_share(self._time_limit(task) or 0.0))
 
     def _is_over(self, worker: _Worker, now: float) -> bool:
@@ -233,6 +234,11 @@ class Scheduler:
             return shared.solved
         peers = [peer for peer in self._workers.values() if peer.held and peer.held[0].key == task.key]
         return shared.spent + sum(now - peer.started for peer in peers) >= (self._time_limit(task) or math.inf)
+
+
+def report_period(workers: int) -> float:
+    """A report costs the driver milliseconds, so more workers report less often."""
+    return min(max(0.5, workers / 100), 5.0)
 
 
 def _share(budget: float) -> float:

@@ -11,13 +11,12 @@ import pyarrow as pa
 from pyarrow.fs import FileSelector, FileSystem, FileType, LocalFileSystem
 
 from ses_ray.options import OptionError
-
-Location = str | os.PathLike[str]
+from ses_ray.problem.storage import Location, is_uri
 
 
 class Folder:
     def __init__(self, location: Location) -> None:
-        if "://" not in str(location):
+        if not is_uri(location):
             self.files, self.path = LocalFileSystem(), str(Path(location).expanduser().absolute())
             return
         try:

@@ -11,7 +11,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ses_ray.outcome import SOLVED, STATUSES
 from ses_ray.results.folder import Folder
 from ses_ray.results.ranking import rank
 from ses_ray.results.schema import Row
@@ -28,6 +27,7 @@ class Record(NamedTuple):
     """Identifies the problem by its content, so an edited problem is a new one."""
     restarts: Sequence[int]
     """The first restart and the one after the last. Empty without `--restarts`."""
+    attempt: int
     budget: float
     """The run's budget at the time, infinite for none; 0 for a spare worker, who does not complete a problem."""
     status: str
@@ -36,23 +36,14 @@ class Record(NamedTuple):
     rows: str
     """Candidate and restart rows as JSON, which takes a fifth of the memory of dicts."""
 
-    @classmethod
-    def of(cls, key: str, restarts: range | None, budget: float, candidates: list[Row], trained: list[Row]) -> Record:
-        best = min(candidates, key=lambda row: (STATUSES.index(row["status"]), row["complexity"] or 0))
-        span = () if restarts is None else (restarts.start, restarts.stop)
-        solution = best["solution"] if best["status"] in SOLVED else None
-        return cls(key, span, budget, best["status"], solution, json.dumps([candidates, trained]))
-
 
 def merged_rows(records: Iterable[Record]) -> tuple[list[Row], list[Row]]:
     """One problem's ranked candidates and its restarts, whichever worker finished first."""
     candidates: list[Row] = []
     restarts: list[Row] = []
-    for record in sorted(records, key=lambda record: tuple(record.restarts)):
+    for record in sorted(records, key=lambda record: (tuple(record.restarts), record.attempt)):
         found, trained = json.loads(record.rows)
         candidates += found
-        if not record.restarts:  # each call numbered its restarts from 0
-            trained = [row | {"restart": row["restart"] + len(restarts)} for row in trained]
         restarts += trained
     return rank(candidates), restarts
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import logging
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cache
@@ -13,8 +14,10 @@ from typing import Any
 import pyarrow.parquet as pq
 
 from ses_ray.options import OptionError, Options
+from ses_ray.problem import ProblemError
+from ses_ray.problem.storage import Location, read_bytes
 from ses_ray.results import journal, store
-from ses_ray.results.folder import Folder, Location
+from ses_ray.results.folder import Folder
 from ses_ray.results.journal import Journal, Record, as_budget
 from ses_ray.results.lock import Check, lock
 from ses_ray.results.schema import metadata
@@ -41,11 +44,13 @@ class Output:
         self.journal = Journal(folder, as_budget(options.time_limit))
         self._folder, self._check_lock = folder, check_lock
         self._manifest: dict[str, Any] = {"metadata": metadata(options), "time_limit": options.time_limit}
+        if folder.has(MANIFEST) or self.journal.records:
+            earlier = store.read_manifest(folder)
         if self.journal.records:
-            _require_continuation(folder, store.read_manifest(folder), options)
+            _require_continuation(folder, earlier, options)
             self._warn_of_absent_problems()
         with self._writing():
-            folder.write(SPECS, journal.pack(specs.items()))
+            folder.write(SPECS, journal.pack((key, _without_password(spec)) for key, spec in specs.items()))
             self._write_manifest(finished=False)
 
     def add(self, records: Sequence[Record]) -> None:
@@ -120,10 +125,14 @@ def _by_key(specs: Sequence[Spec]) -> dict[str, Spec]:
     return {key(spec): spec for spec in specs}
 
 
+def _without_password(spec: Spec) -> Spec:
+    """Output folders get shared."""
+    path = spec.get("data")
+    return spec | {"data": re.sub(r"://[^/]*@", "://", path)} if isinstance(path, str) else spec
+
+
 def _file_digest(location: str) -> str:
     try:
-        source = Folder(location)
-        with source.files.open_input_stream(source.path, compression=None) as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()
-    except (OSError, ValueError):
+        return hashlib.sha256(read_bytes(location)).hexdigest()
+    except ProblemError:
         return f"unreadable {location}"  # an invalid problem, which is tried again once the table is there

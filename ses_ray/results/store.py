@@ -11,7 +11,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ses_ray.options import OptionError
-from ses_ray.results.folder import Folder, Location
+from ses_ray.problem.storage import Location
+from ses_ray.results.folder import Folder
 from ses_ray.results.journal import Journal, as_budget, budget_left, merged_rows, missing_restarts, unpack
 from ses_ray.results.schema import FORMAT_VERSION, RESTARTS, RESULTS
 
