@@ -9,7 +9,7 @@ from ses_ray.options import Options
 from ses_ray.outcome import SOLVED, STATUSES
 from ses_ray.results.journal import Record, as_budget
 from ses_ray.results.rows import unsolved_row
-from ses_ray.results.schema import RESTARTS, Row
+from ses_ray.results.schema import Row
 from ses_ray.solver.task import Task
 
 
@@ -61,6 +61,7 @@ def record(task: Task, options: Options, candidates: list[Row], restarts: list[R
 
 
 def failure(task: Task, options: Options, message: str, seconds: float) -> Record:
-    blank = dict.fromkeys(RESTARTS.names) | {"problem": task.spec["name"], "status": "failed"}
-    restarts = [blank | {"restart": restart, "seed": int(options.seed)} for restart in task.restarts or [task.attempt]]
+    lost = task.restarts or [task.attempt]
+    row = {"problem": task.spec["name"], "seed": int(options.seed), "status": "failed", "seconds": seconds / len(lost)}
+    restarts = [row | {"restart": restart} for restart in lost]
     return record(task, options, [unsolved_row(task.spec, "failed", message, seconds)], restarts)

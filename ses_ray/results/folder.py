@@ -16,6 +16,7 @@ from ses_ray.problem.storage import Location, is_uri
 
 class Folder:
     def __init__(self, location: Location) -> None:
+        self._location = str(location)
         if not is_uri(location):
             self.files, self.path = LocalFileSystem(), str(Path(location).expanduser().absolute())
             return
@@ -34,6 +35,11 @@ class Folder:
     @property
     def is_local(self) -> bool:
         return isinstance(self.files, LocalFileSystem)
+
+    def location_of(self, name: str) -> str:
+        """A file's path, or its URI with the settings of the folder's."""
+        base, mark, settings = self._location.partition("?")
+        return f"{base.rstrip('/')}/{name}{mark}{settings}" if is_uri(base) else self / name
 
     def has(self, name: str) -> bool:
         return bool(self.files.get_file_info(self / name).type == FileType.File)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import io
 import json
 import logging
 import re
@@ -15,6 +16,7 @@ import pyarrow.parquet as pq
 
 from ses_ray.options import OptionError, Options
 from ses_ray.problem import ProblemError
+from ses_ray.problem.fields import INVALID
 from ses_ray.problem.storage import Location, read_bytes
 from ses_ray.results import journal, store
 from ses_ray.results.folder import Folder
@@ -35,7 +37,7 @@ def open_output(location: Location, specs: Sequence[Spec], options: Options) -> 
             check_lock = stack.enter_context(lock(folder))
         except OSError as error:
             raise OptionError(f"cannot write to {folder}: {error}") from None
-        yield Output(folder, _by_key(specs), options, check_lock)
+        yield Output(folder, _by_key([_with_saved_table(spec, folder) for spec in specs]), options, check_lock)
 
 
 class Output:
@@ -110,6 +112,21 @@ def _require_continuation(folder: Folder, manifest: dict[str, Any], options: Opt
             f"{folder} holds results for other options: {', '.join(changes)}. "
             "Only the budget and the number of restarts may grow. Give the same options, or another folder."
         )
+
+
+def _with_saved_table(spec: Spec, folder: Folder) -> Spec:
+    """A table given in memory is saved with the run, where a report will find it."""
+    if isinstance(spec.get("data", ""), str):
+        return spec
+    from ses_ray.problem.regression import as_table
+
+    try:
+        pq.write_table(as_table(spec["data"]), content := io.BytesIO())
+    except ProblemError as error:
+        return {"name": spec["name"], INVALID: f"data: {error}"}
+    name = f"{journal.FOLDER}/{hashlib.sha256(content.getvalue()).hexdigest()}.parquet"
+    folder.write(name, content.getvalue())
+    return spec | {"data": folder.location_of(name)}
 
 
 def _by_key(specs: Sequence[Spec]) -> dict[str, Spec]:

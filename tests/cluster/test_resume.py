@@ -88,6 +88,12 @@ def test_a_table_counts_by_its_content_and_not_its_path(tmp_path):
         assert len(run(tmp_path / "out", [spec("fit", needs=0, data=str(path))])) == solved
 
 
+def test_a_table_in_memory_is_saved_with_the_run(tmp_path):
+    for last, solved in [(3.0, 1), (3.0, 0), (4.0, 1)]:
+        assert len(run(tmp_path, [spec("fit", needs=0, data={"x": [1.0, 2.0], "y": [2.0, last]})])) == solved
+    assert pq.read_table(store.read_specs(tmp_path)[0]["data"])["y"].to_pylist() == [2, 4]
+
+
 def test_a_larger_budget_continues_the_unsolved_problems(tmp_path):
     run(tmp_path, budget=1)
     assert [(t.spec["name"], t.budget, t.attempt) for t in run(tmp_path, budget=3)] == [("b", 2, 1), ("c", 2, 1)]
@@ -191,5 +197,6 @@ def test_on_s3_a_live_driver_keeps_its_folder_and_a_dead_one_loses_it(s3, monkey
             run(s3("out"))
     assert "test:test" not in str(refusal.value)
     Folder(s3("out")).write("journal/lock", b"a driver that was killed")
-    assert names(run(s3("out"))) == ["b", "c"]
-    assert column(s3("out"), "problem") == ["a", "b", "c"]
+    assert names(run(s3("out"), [*SPECS, spec("d", needs=0, data={"x": [1]})])) == ["b", "c", "d"]
+    assert column(s3("out"), "problem") == ["a", "b", "c", "d"]
+    assert store.read_specs(s3("out"))[-1]["data"].startswith("s3://bucket")
