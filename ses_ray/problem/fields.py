@@ -18,7 +18,9 @@ FIELDS = (
 INVALID = "invalid"
 """The key under which a suite's reader leaves its complaint about one problem, for `parse_spec` to raise."""
 
+NAME = re.compile(r"[^\W\d_]\w*")
 _SEPARATORS = re.compile(r"\\\\|\\[,;]|&&|\band\b|[][(){};,\n]")
+_CONTINUED = re.compile(r"(?<=[-+*/=^]) *\n|\n *(?=[-+*/=^][^=\n]*(\n|$))")
 _ASSIGNMENT = re.compile(r"(.+?)\s*(?:==|:=|->|=|:|∈|\bin\b)\s*(.+)", re.DOTALL)
 
 
@@ -32,6 +34,21 @@ def tidy(pairs: Iterable[tuple[Any, Any]]) -> Spec:
         elif value is not None and not (isinstance(value, str) and not value.strip()):
             spec[field] = value
     return spec
+
+
+def _has_objects(value: Any) -> bool:
+    if isinstance(value, Mapping | list | tuple | set):
+        return any(map(_has_objects, value.items() if isinstance(value, Mapping) else value))
+    return hasattr(value, "free_symbols")
+
+
+def textual(spec: Spec) -> Spec:
+    """The same spec with any SymPy objects as text."""
+    if not _has_objects(spec):
+        return spec
+    from ses_ray.problem.objects import as_text
+
+    return as_text(spec)
 
 
 def check_fields(spec: Spec) -> None:
@@ -143,3 +160,17 @@ def ends(value: Any) -> list[Any]:
 def tags(value: Any) -> list[str]:
     value = decoded(value)
     return [text_of(tag) for tag in value] if isinstance(value, list | tuple) else words(value)
+
+
+def relations(value: Any) -> list[str]:
+    """Commas separate relations only where each part has an `=`, so that `y = 0,5 x` is not taken for two."""
+    texts = []
+    for item in items(value):
+        if isinstance(item, Mapping):  # {y(0): 1}
+            texts += [f"{text_of(left)} = {text_of(right)}" for left, right in item.items()]
+            continue
+        for part in split(_CONTINUED.sub(" ", text_of(item)), commas=False):
+            pieces = split(part)
+            texts += pieces if all("=" in piece for piece in pieces) else [part]
+    limits.check(len(texts), limits.RELATIONS, "the number of relations")
+    return texts

@@ -12,7 +12,7 @@ from ses_ray.problem.model import Entry, Problem, Relation, Solution, Unknown
 from ses_ray.problem.spelling import key
 
 
-class _Printer(StrPrinter):
+class Printer(StrPrinter):
     """Avoids the built-in names that `declared` hides. `E` and `e` are hidden so often that it never uses them."""
 
     def __init__(self, declared: Collection[str]) -> None:
@@ -39,7 +39,7 @@ class _Printer(StrPrinter):
 
 
 def format_expression(expression: sp.Expr, declared: Collection[str] = ()) -> str:
-    return str(_Printer([*declared, *map(str, expression.free_symbols)]).doprint(expression))
+    return str(Printer([*declared, *map(str, expression.free_symbols)]).doprint(expression))
 
 
 def format_solution(solution: Solution, problem: Problem | None = None) -> str:

@@ -19,12 +19,7 @@ FORMS = ("diff", "Derivative", "D", "laplacian", "Subs", "Eq")
 
 # Lower case finds `Sin`, `BesselJ` and `ArcTan`.
 _BUILT_IN = {name.lower(): name for name in (*FUNCTIONS, *DERIVED, *FORMS)}
-_BUILT_IN |= {
-    f"{arc}{name[1:]}": name
-    for name in FUNCTIONS
-    if name[0] + name[1:] in FUNCTIONS and name[0] == "a" and name[1:] in FUNCTIONS
-    for arc in ("arc", "ar")
-}
+_BUILT_IN |= {f"{arc}{name}": f"a{name}" for name in FUNCTIONS if f"a{name}" in FUNCTIONS for arc in ("arc", "ar")}
 _BUILT_IN |= {"ln": "log", "sgn": "sign", "cosec": "csc", "productlog": "LambertW", "expintegralei": "Ei"}
 _BUILT_IN |= {"sinintegral": "Si", "cosintegral": "Ci", "power": "pow"}
 _CASED = {name: name for name in ("D", "Ei", "Si", "Ci", "Eq")} | {"Ai": "airyai", "Bi": "airybi", "Delta": "laplacian"}
@@ -101,7 +96,7 @@ class Scope:
             raise ambiguous(word, " ".join(ways[0]), " ".join(ways[1]), offset)
         pieces = ways[0] if ways else self._with_subscript(word)
         if not pieces:
-            raise NotationError(self._complaint(word), offset)
+            raise NotationError(self.complaint(word), offset)
         unknown, letters = self.unknowns.get(key(pieces[0])), pieces[1:]
         if unknown and all(self.variables.get(key(letter)) in unknown.args for letter in letters):
             if len(unknown.args) > 1 or len(letters) > 1:
@@ -122,7 +117,7 @@ class Scope:
                     return [*heads[0], word[mark.start() : stop], *tail] if tail or not rest else []
         return []
 
-    def _complaint(self, word: str) -> str:
+    def complaint(self, word: str, is_call: bool = False) -> str:
         head, _, letters = word.partition("_")
         if letters and (unknown := self.unknowns.get(key(head))):
             return f"'{word}' is no derivative: {head} depends on {', '.join(map(str, unknown.args)) or 'nothing'}"
@@ -130,6 +125,8 @@ class Scope:
             return f"'{word}' is not declared; write a derivative as dy/dx or y'"
         names = [*sorted(self.declared), *FUNCTIONS, *DERIVED, "laplacian", "diff", "pi"]
         hint = _HINTS.get(word) or suggestion(word, names)
+        if is_call:
+            return f"'{excerpt(word)}' is not a known function{hint or '; if it is an unknown, list it in unknowns'}"
         return f"'{excerpt(word)}' is not declared" + (
             hint or "; give it a value in parameters, or list it in unknowns"
         )

@@ -26,7 +26,7 @@ def read_suites(sources: Location | Mapping[str, Any] | Iterable[Location | Mapp
     specs: list[Spec] = []
     for number, source in enumerate([sources] if isinstance(sources, str | os.PathLike | Mapping) else sources, 1):
         if isinstance(source, Mapping):
-            specs += _prepared(source, f"problem-{number}", "suite")
+            specs += _prepared(source, f"problem-{number}", None)
             continue
         with within(storage.shown(source)):
             records, stem = _records(source), storage.path_of(source).stem
@@ -65,17 +65,18 @@ def _listed(document: Any) -> list[Any]:
     return document if isinstance(document, list) else [document]
 
 
-def _prepared(record: Any, default_name: str, location: Location) -> list[Spec]:
+def _prepared(record: Any, default_name: str, location: Location | None) -> list[Spec]:
     if not isinstance(record, Mapping):
         return [{"name": default_name, INVALID: "a problem is a mapping of fields, such as 'equations'"}]
     spec = fields.tidy(record.items())
     name, spec["name"] = spec.get("name", default_name), default_name
     try:
         spec["name"] = fields.text_of(name)
+        spec = fields.textual(spec) if location is None else spec
         if "tags" in spec:
             spec["tags"] = fields.tags(spec.pop("tags"))
         if isinstance(spec.get("data"), str | os.PathLike):
-            spec["data"] = storage.beside(location, str(spec["data"]).strip())
+            spec["data"] = storage.beside(location or "suite", str(spec["data"]).strip())
         return sweeps.expand(spec) if "sweep" in spec else [spec]
     except ProblemError as error:
         return [{"name": spec["name"], "tags": spec.get("tags", []), INVALID: str(error)}]
