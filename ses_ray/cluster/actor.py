@@ -18,7 +18,7 @@ from ses_ray.solver.task import Task
 if TYPE_CHECKING:
     from ses_ray.solver.worker import Worker
 
-NO_DEVICE = Lost("its torch cannot use the GPU", blame=False)
+NO_DEVICE = Lost("its torch cannot use the GPU")
 
 
 class Actor:

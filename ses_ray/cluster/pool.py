@@ -43,7 +43,7 @@ class RayPool:
         self._calls: dict[ray.ObjectRef, int] = {}
         self._table = lru_cache(_TABLES_KEPT)(_share_table)
         self._capacity, self._surveyed = 0, -_SURVEY_SECONDS
-        self._staffed, self._warned = time.monotonic(), False
+        self._staffed, self._warned, self._proven = time.monotonic(), False, False
 
     def limit(self, ready: int) -> int:
         now = time.monotonic()
@@ -77,7 +77,20 @@ class RayPool:
         if not ray.wait(calls, timeout=_POLL_SECONDS)[0]:
             return []
         answered, _ = ray.wait(calls, num_returns=len(calls), timeout=0)
-        return [(self._calls.pop(call), _event(call)) for call in answered]
+        return [(self._calls.pop(call), self._event(call)) for call in answered]
+
+    def _event(self, call: ray.ObjectRef) -> Event:
+        """A worker that cannot start ends the run only if none has yet: otherwise it is one bad node."""
+        try:
+            event: Event = ray.get(call)
+        except RayError as error:
+            if isinstance(error, RayTaskError) and not self._proven:
+                raise RuntimeError(f"a worker could not start: {error.cause!r}") from error
+            return _loss(error)
+        if event == NO_DEVICE and not self._proven:
+            raise UnusableGpuError("Ray has a GPU, but torch cannot use it. Install a CUDA build, or use --device cpu.")
+        self._proven = True
+        return event
 
     def _require_hope(self, waited: float) -> None:
         resource = self._placement.resource
@@ -93,24 +106,16 @@ class RayPool:
             raise OptionError(f"the workers need a {resource}, and {where}. {advice}, and the run resumes.")
 
 
-def _event(call: ray.ObjectRef) -> Event:
-    try:
-        event: Event = ray.get(call)
-    except RayTaskError as error:
-        raise RuntimeError(f"a worker could not run: {error.cause!r}") from error
-    except OutOfMemoryError:
+def _loss(error: RayError) -> Lost:
+    if isinstance(error, OutOfMemoryError):
         return Lost("its node ran out of memory")
-    except ActorUnavailableError:
+    if isinstance(error, ActorUnavailableError):
         return Lost("its node could not be reached", blame=False)
-    except ActorDiedError as error:
-        if error.preempted or "node has died" in str(error) or "node was terminated" in str(error):
-            return Lost("its node was lost", blame=False)
-        return Lost("the process crashed or was killed, perhaps for want of memory")
-    except RayError as error:
-        return Lost(f"of {type(error).__name__}: {error}")
-    if event == NO_DEVICE:
-        raise UnusableGpuError("Ray has a GPU, but torch cannot use it. Install a CUDA build, or use --device cpu.")
-    return event
+    if not isinstance(error, ActorDiedError):
+        return Lost(f"of {getattr(error, 'cause', error)!r}")
+    if error.preempted or "node has died" in str(error) or "node was terminated" in str(error):
+        return Lost("its node was lost", blame=False)
+    return Lost("the process crashed or was killed, perhaps for want of memory")
 
 
 def _share_table(path: str) -> ray.ObjectRef:

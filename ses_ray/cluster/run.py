@@ -79,7 +79,6 @@ def _solve(request: Request, scheduler: Scheduler, scratch: Path | None) -> Gene
         if request.device:
             raise
         logging.getLogger(__name__).warning("Ray has a GPU, but torch cannot use it, so the run uses the CPU.")
-        scheduler.dismiss_all()
         yield from on("cpu")
     if scratch and not embedded:
         ray.shutdown()  # an embedded Ray ends with this process, which is quicker

@@ -133,10 +133,6 @@ class Scheduler:
                 message = f"It stopped its worker {TRIES} times, the last time because {loss.reason}."
                 self._account(task, failure(task, self._options, message, now - worker.started), 0.0)
 
-    def dismiss_all(self) -> None:
-        for name in list(self._workers):
-            self.lost(name, Lost("its pool was closed", blame=False), 0.0)
-
     def hung(self, now: float) -> list[tuple[int, Lost]]:
         """The workers to kill."""
         hung = []
