@@ -13,6 +13,13 @@ NAN = arb("nan")
 _CONSTANTS = {sp.pi: arb.pi, sp.E: arb.const_e, sp.EulerGamma: arb.const_euler, sp.Catalan: arb.const_catalan}
 
 
+def _whole_power(base: arb, exponent: int) -> arb:
+    value = base**exponent
+    if value.is_finite() or exponent < 0 or not base.is_finite():
+        return value
+    return arb(0, base.abs_upper() ** exponent)  # Arb gives NaN for a ball centred on zero
+
+
 def _bessel(name: str) -> Callable[[arb, arb], arb]:
     return lambda order, z: getattr(z, name)(order)
 
@@ -50,9 +57,9 @@ class Balls:
     def power(self, exponent: sp.Rational) -> Callable[[arb], arb]:
         p, q = exponent.p, exponent.q
         if q == 1:
-            return lambda base: base**p
+            return lambda base: _whole_power(base, p)
         if q == 2:
-            return lambda base: base.sqrt() ** p
+            return lambda base: _whole_power(base.sqrt(), p)
         value = self.number(exponent)
         return lambda base: base**value
 

@@ -1,0 +1,98 @@
+"""The sign of an expression inside a box, where it may be zero on the boundary."""
+
+from __future__ import annotations
+
+import math
+
+import sympy as sp
+
+from ses_ray.verify.identity import SURVEY_BITS, vanishes
+from ses_ray.verify.intervals import side_throughout
+from ses_ray.verify.points import Box, Sampler, near_edges, part_of, side_of, spread
+from ses_ray.verify.trees import nodes, put, slope, symbols, times
+
+SIGN_KEEPING = (sp.sinh, sp.tanh, sp.asin, sp.atan, sp.asinh, sp.atanh, sp.erf, sp.erfi, sp.Si, sp.sign)
+_MOST_STEPS = 150
+_MOST_ORDER = 6
+_MOST_HALVINGS = 3
+
+
+def sign_inside(expression: sp.Expr, box: Box) -> int | None:
+    """1 or -1 if it has that sign in the whole open box, 0 if it is zero there, None if neither is shown.
+
+    The expression is known to be analytic there.
+    """
+    return _Search().sign(expression, box, 0, 0)
+
+
+def unfolded(expression: sp.Expr, box: Box) -> sp.Expr | None:
+    """The same inside the box without `Abs` and `sign`, so that it keeps its limit on the boundary."""
+    values: dict[sp.Expr, sp.Expr] = {}
+    for node in nodes([expression]):
+        if node.func in (sp.Abs, sp.sign):
+            inner = put(node.args[0], values)
+            side = sign_inside(inner, box)
+            if side is None:
+                return None
+            values[node] = times(sp.Integer(side), inner if node.func is sp.Abs else sp.S.One)
+    return put(expression, values)
+
+
+class _Search:
+    def __init__(self) -> None:
+        self._steps = 0
+
+    def sign(self, expression: sp.Expr, box: Box, order: int, halvings: int) -> int | None:
+        self._steps += 1
+        box = part_of(box, symbols(expression))
+        sample = Sampler([expression], box)
+        points = spread(len(box), 6) + near_edges(len(box), (1e-3, 1e-9))
+        sides = {side_of(sample(point, SURVEY_BITS)[0]) for point in points} - {0}
+        if len(sides) > 1 or self._steps > _MOST_STEPS:
+            return None
+        if not sides and vanishes(expression, box):
+            return 0
+        if not box:
+            return sides.pop() if sides else side_of(sample((), 32 * SURVEY_BITS)[0]) or None
+        return (
+            self._by_parts(expression, box, order, halvings)
+            or side_throughout(expression, box)
+            or self._by_slope(expression, box, order, halvings)
+            or self._by_halves(expression, box, order, halvings)
+        )
+
+    def _by_parts(self, expression: sp.Expr, box: Box, order: int, halvings: int) -> int | None:
+        if expression.func in (sp.exp, sp.cosh, sp.erfc, sp.besselk):
+            return 1
+        if expression.is_Add or expression.is_Mul:
+            signs = []
+            for part in expression.args:
+                sign = self.sign(part, box, order, halvings)
+                if sign is None or (expression.is_Add and sign and -sign in signs):
+                    return None
+                signs.append(sign)
+            return max(signs, key=abs) if expression.is_Add else math.prod(signs)
+        if expression.is_Pow or expression.func in (sp.Abs, *SIGN_KEEPING):
+            sign = self.sign(expression.args[0], box, order, halvings)
+            even = expression.func is sp.Abs or (expression.is_Pow and expression.args[1].is_even)
+            return sign and (1 if even else sign)
+        return None
+
+    def _by_slope(self, expression: sp.Expr, box: Box, order: int, halvings: int) -> int | None:
+        """It starts from a face at zero or beyond, and moves steadily away."""
+        smooth = unfolded(expression, box) if order < _MOST_ORDER else None
+        for variable, ends in box.items() if smooth is not None else ():
+            rate = self.sign(slope(smooth, variable), box, order + 1, _MOST_HALVINGS if order else halvings)
+            for end, away in zip(ends, (rate, -rate), strict=True) if rate else ():
+                if self.sign(put(smooth, {variable: end}), box, 0, halvings) in (0, away):
+                    return away
+        return None
+
+    def _by_halves(self, expression: sp.Expr, box: Box, order: int, halvings: int) -> int | None:
+        if order or halvings >= _MOST_HALVINGS:
+            return None
+        variable, (low, high) = list(box.items())[halvings % len(box)]
+        middle = (low + high) / 2
+        sign = self.sign(put(expression, {variable: middle}), box, 0, halvings + 1)
+        halves = ({**box, variable: ends} for ends in ((low, middle), (middle, high)))
+        return sign if sign and all(self.sign(expression, half, 0, halvings + 1) == sign for half in halves) else None
