@@ -4,47 +4,17 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from ses_ray.core.jets import JetSpace, Powers
-from ses_ray.core.network import IDENTITY, Network
-from ses_ray.core.tensors import taylor_program
-from ses_ray.operators import Operator
+from ses_ray.core.jets import JetSpace
+from ses_ray.core.network import IDENTITY, Network, Unit
+from ses_ray.core.tape import Tape
+from ses_ray.core.trace import Groups, Layer, Trace
+from ses_ray.operators import Operator, Z
 from ses_ray.operators.arrays import to_float
-
-
-class _Layer(NamedTuple):
-    """Units of one depth, the gated first. Their arguments' rows are followed by their gates'."""
-
-    slot: int
-    row: int
-    width: int
-    gated: int
-
-
-class _Kept(NamedTuple):
-    """What a layer's backward pass needs of its forward pass."""
-
-    ports: Tensor
-    taylor: Sequence[Tensor]
-    powers: Powers
-    ungated: Tensor
-
-
-@dataclass
-class Trace:
-    """One forward pass."""
-
-    space: JetSpace
-    matrix: Tensor  # [member, port, slot]
-    bank: Tensor  # [member, slot, component, point]
-    kept: list[_Kept]
-    outputs: Tensor  # [member, unknown, component, point]
 
 
 def _depths(network: Network) -> list[int]:
@@ -54,14 +24,20 @@ def _depths(network: Network) -> list[int]:
     return depths[network.first_unit :]
 
 
-def _plan(networks: Sequence[Network], depths: list[list[int]]) -> list[_Layer]:
+def _rank(unit: Unit) -> int:
+    """Orders a layer so that its gated units lie together, and so do those that apply a function."""
+    straight = unit.operator.form == Z
+    return 2 + straight if unit.gate is None else 1 - straight
+
+
+def _plan(networks: Sequence[Network], depths: list[list[int]]) -> list[Layer]:
     counts = np.zeros((len(networks), 1 + max(max(d, default=-1) for d in depths), 2), int)
     for member, network in enumerate(networks):
         for unit, depth in zip(network.units, depths[member], strict=True):
             counts[member, depth, int(unit.gate is not None)] += 1
     layers, slot, row = [], networks[0].first_unit, 0
     for width, gated in zip(counts.sum(2).max(0).tolist(), counts[..., 1].max(0).tolist(), strict=True):
-        layers.append(_Layer(slot, row, width, gated))
+        layers.append(Layer(slot, row, width, gated))
         slot, row = slot + width, row + width + gated
     return layers
 
@@ -95,7 +71,7 @@ class Batch:
         """Writes a member's operators and fixed weights; where its trained weights go."""
         network = self.networks[member]
         columns, filled = [0] * len(depths), [0] * len(self._layers)
-        for index in sorted(range(len(depths)), key=lambda index: network.units[index].gate is None):
+        for index in sorted(range(len(depths)), key=lambda index: _rank(network.units[index])):
             columns[index] = filled[depths[index]]
             filled[depths[index]] += 1
         slots, rows = list(range(network.first_unit)), []
@@ -124,12 +100,15 @@ class Batch:
         self._flat_places = on_device(self._places)
         self._port_of = on_device((members * self._rows + self._places // self._slots).ravel())
         self._source_of = on_device((members * self._slots + self._places % self._slots).ravel())
-        self._groups = []
-        for layer in self._layers:
-            codes = self._codes[:, layer.slot : layer.slot + layer.width].ravel()
-            present = set(codes.tolist()) - {0}
-            operators = [(operator, code) for operator, code in self._operators.items() if code in present]
-            self._groups.append([(operator, on_device(np.flatnonzero(codes == code))) for operator, code in operators])
+        operators = list(self._operators)
+        self._groups = [
+            Groups(self._codes[:, slot : slot + width], operators, self.device) for slot, _, width, _ in self._layers
+        ]
+
+    @property
+    def height(self) -> int:
+        """The jets that a pass holds for each member, roughly."""
+        return self._slots + self._rows + self.weights.shape[1]
 
     def select(self, members: np.ndarray) -> Batch:
         chosen, index = copy.copy(self), torch.as_tensor(members, device=self.device)
@@ -139,66 +118,24 @@ class Batch:
         chosen._index()
         return chosen
 
-    def trained(self, weights: Tensor) -> list[Network]:
+    def trained(self, weights: Tensor | np.ndarray) -> list[Network]:
         return [network.with_trainable(row) for network, row in zip(self.networks, weights.tolist(), strict=True)]
 
-    def forward(self, weights: Tensor, space: JetSpace, inputs: Tensor) -> Trace:
-        """`inputs` are from `JetSpace.inputs`."""
-        members, jet = len(weights), inputs.shape[-2:]
-        matrix = self._fixed.scatter(1, self._flat_places, weights).view(members, self._rows, self._slots)
-        bank = weights.new_empty(members, self._slots, *jet)
-        bank[:, : inputs.shape[-3]] = inputs
-        flat, kept = bank.flatten(2), []
-        for (slot, row, width, gated), groups in zip(self._layers, self._groups, strict=True):
-            ports = torch.bmm(matrix[:, row : row + width + gated, :slot], flat[:, :slot]).view(members, -1, *jet)
-            argument = ports[:, :width]
-            taylor = self._taylor(groups, argument[:, :, 0], space.order + 1)
-            powers = space.powers(argument)
-            ungated = space.compose(taylor, argument, powers)
-            if gated:
-                bank[:, slot : slot + gated] = space.multiply(ungated[:, :gated], ports[:, width:])
-            if gated < width:
-                bank[:, slot + gated : slot + width] = ungated[:, gated:]
-            kept.append(_Kept(ports, taylor, powers, ungated))
-        outputs = torch.bmm(matrix[:, self._output_row : -1], flat).view(members, -1, *jet)
-        return Trace(space, matrix, bank, kept, outputs)
+    def forward(self, weights: Tensor, space: JetSpace, inputs: Tensor, tape: Tape | None = None) -> Trace:
+        """`inputs` are from `JetSpace.inputs`. A replay reads `weights` afresh, and the inputs in the trace's bank."""
+        tape = tape or Tape()
+        matrix = self._fixed.clone()
+        tape.do(matrix.scatter_, 1, self._flat_places, weights)
+        return Trace(self._layers, self._groups, matrix.view(len(weights), self._rows, -1), space, inputs, tape)
 
-    @staticmethod
-    def _taylor(groups: list[tuple[Operator, Tensor]], argument: Tensor, order: int) -> Sequence[Tensor]:
-        taylor = argument.new_zeros(order + 1, *argument.shape)
-        taylor[0], taylor[1] = argument, 1
-        planes = taylor.flatten(1, 2).unbind()
-        for operator, units in groups:
-            values = taylor_program(operator, order)(planes[0].index_select(0, units))
-            for k, (plane, value) in enumerate(zip(planes, values, strict=True)):
-                if isinstance(value, Tensor):
-                    plane.index_copy_(0, units, value)
-                elif value or k < 2:
-                    plane.index_fill_(0, units, value)
-        return taylor.unbind()
-
-    def _port_adjoints(self, trace: Trace, seed: Tensor) -> Tensor:
-        space, matrix = trace.space, trace.matrix
-        ports = seed.new_empty(len(seed), self._rows, *seed.shape[2:])
-        ports[:, self._output_row : -1], ports[:, -1] = seed, 0
-        flat = ports.flatten(2)
-        for (slot, row, width, gated), kept in zip(reversed(self._layers), reversed(trace.kept), strict=True):
-            later = row + width + gated
-            units = torch.bmm(matrix[:, later:-1, slot : slot + width].mT, flat[:, later:-1]).view_as(kept.ungated)
-            if gated:
-                ports[:, row + width : later] = space.pull_back(units[:, :gated], kept.ungated[:, :gated])
-                units[:, :gated] = space.pull_back(units[:, :gated], kept.ports[:, width:])
-            slope = space.compose(kept.taylor, kept.ports[:, :width], kept.powers, slope=True)
-            ports[:, row : row + width] = space.pull_back(units, slope)
-        return ports
-
-    def jacobian(self, trace: Trace, seed: Tensor) -> Tensor:
+    def jacobian(self, trace: Trace, seed: Tensor, tape: Tape | None = None) -> Tensor:
         """`[member, weight, point]`: the slope of each point's `(seed * outputs).sum()`, in one backward pass."""
-        adjoints = self._port_adjoints(trace, seed).flatten(0, 1).index_select(0, self._port_of)
-        sources = trace.bank.flatten(0, 1).index_select(0, self._source_of)
-        return adjoints.mul_(sources).sum(1).view(*self._places.shape, -1)
+        tape = tape or Tape()
+        adjoints = tape(torch.index_select, trace.port_adjoints(seed, tape).flatten(0, 1), 0, self._port_of)
+        tape.do(adjoints.mul_, tape(torch.index_select, trace.bank.flatten(0, 1), 0, self._source_of))
+        return tape(torch.sum, adjoints, 1).view(*self._places.shape, -1)
 
-    def gradient(self, trace: Trace, seed: Tensor) -> Tensor:
+    def gradient(self, trace: Trace, seed: Tensor, tape: Tape | None = None) -> Tensor:
         """`jacobian` summed over the points."""
-        every_edge = torch.bmm(self._port_adjoints(trace, seed).flatten(2), trace.bank.flatten(2).mT)
-        return every_edge.flatten(1).gather(1, self._flat_places)
+        tape = tape or Tape()
+        return tape(torch.gather, trace.matrix_adjoint(seed, tape).flatten(1), 1, self._flat_places)

@@ -9,6 +9,8 @@ from collections.abc import Iterable, Sequence
 import torch
 from torch import Tensor
 
+from ses_ray.core.tape import Tape
+
 MultiIndex = tuple[int, ...]
 Powers = list[dict[int, Tensor]]
 """The nonzero components of `(a - a0)**k`, for k = 2, 3, ..."""
@@ -30,6 +32,9 @@ class JetSpace:
             for low in itertools.product(*(range(order + 1) for order in index))
             if any(low) and low != index
         ]
+        self._above = [[(j, j) for j in range(1, len(self))], *([] for _ in self.indices[1:])]
+        for i, j, total in self._cross:
+            self._above[i].append((j, total))
 
     def __len__(self) -> int:
         return len(self.indices)
@@ -49,49 +54,60 @@ class JetSpace:
                 jets[1 + index.index(1), component] = 1
         return jets
 
-    def multiply(self, a: Tensor, b: Tensor) -> Tensor:
+    def multiply(self, a: Tensor, b: Tensor, tape: Tape | None = None, out: Tensor | None = None) -> Tensor:
         """Leibniz's rule."""
-        product = a * b[..., :1, :]
+        tape = tape or Tape()
+        product = tape(torch.mul, a, b[..., :1, :], out=out)
         if self.order:
-            product[..., 1:, :].addcmul_(a[..., :1, :], b[..., 1:, :])
+            tape.do(product[..., 1:, :].addcmul_, a[..., :1, :], b[..., 1:, :])
         if self._cross:
             left, right, totals = a.unbind(-2), b.unbind(-2), product.unbind(-2)
             for i, j, total in self._cross:
-                totals[total].addcmul_(left[i], right[j])
+                tape.do(totals[total].addcmul_, left[i], right[j])
         return product
 
-    def pull_back(self, adjoint: Tensor, b: Tensor) -> Tensor:
-        """The adjoint of `a`, from that of `multiply(a, b)`."""
-        result = adjoint * b[..., :1, :]
-        if self.order:
-            result[..., 0, :] = (adjoint * b).sum(-2)
-        if self._cross:
-            totals, right, left = adjoint.unbind(-2), b.unbind(-2), result.unbind(-2)
-            for i, j, total in self._cross:
-                left[i].addcmul_(totals[total], right[j])
-        return result
+    def pull_back(self, adjoint: Tensor, b: Tensor, tape: Tape | None = None, out: Tensor | None = None) -> Tensor:
+        """The adjoint of `a`, from that of `multiply(a, b)`. `out` may be `adjoint` itself."""
+        tape, out = tape or Tape(), torch.empty_like(adjoint) if out is None else out
+        totals, right, left = adjoint.unbind(-2), b.unbind(-2), out.unbind(-2)
+        for i, pairs in enumerate(self._above):
+            tape(torch.mul, totals[i], right[0], out=left[i])
+            for j, total in pairs:
+                tape.do(left[i].addcmul_, totals[total], right[j])
+        return out
 
-    def powers(self, a: Tensor) -> Powers:
-        parts = a.unbind(-2) if self._cross else ()
+    def powers(self, a: Tensor, tape: Tape | None = None) -> Powers:
+        tape, parts = tape or Tape(), a.unbind(-2) if self._cross else ()
         powers: Powers = [dict(enumerate(parts))]
         for _ in range(self.order - 1):
             power: dict[int, Tensor] = {}
             for i, j, total in self._cross:
                 if i in powers[-1] and total in power:
-                    power[total].addcmul_(powers[-1][i], parts[j])
+                    tape.do(power[total].addcmul_, powers[-1][i], parts[j])
                 elif i in powers[-1]:
-                    power[total] = powers[-1][i] * parts[j]
+                    power[total] = tape(torch.mul, powers[-1][i], parts[j])
             powers.append(power)
         return powers[1:]
 
-    def compose(self, taylor: Sequence[Tensor], a: Tensor, powers: Powers, slope: bool = False) -> Tensor:
+    def compose(
+        self,
+        taylor: Sequence[Tensor],
+        a: Tensor,
+        powers: Powers,
+        slope: bool = False,
+        tape: Tape | None = None,
+        out: Tensor | None = None,
+    ) -> Tensor:
         """Faa di Bruno's rule: the jet of `f(a)`, or with `slope` of `f'(a)`, from f's coefficients about a's value."""
-        if not self.order:
+        if not self.order and out is None:
             return taylor[slope].unsqueeze(-2)
-        result = torch.mul(a, (2 * taylor[2] if slope else taylor[1]).unsqueeze(-2))
-        parts = result.unbind(-2)
-        parts[0].copy_(taylor[slope])
+        tape, out = tape or Tape(), torch.empty_like(a) if out is None else out
+        parts = out.unbind(-2)
+        if self.order:
+            rate = tape(torch.add, taylor[2], taylor[2], out=parts[0]) if slope else taylor[1]
+            tape(torch.mul, a[..., 1:, :], rate.unsqueeze(-2), out=out[..., 1:, :])
+        tape.do(parts[0].copy_, taylor[slope])
         for k, power in enumerate(powers, 2):
             for component, value in power.items():
-                parts[component].addcmul_(taylor[k + slope], value, value=k + 1 if slope else 1)
-        return result
+                tape.do(parts[component].addcmul_, taylor[k + slope], value, value=k + 1 if slope else 1)
+        return out

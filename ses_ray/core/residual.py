@@ -10,6 +10,8 @@ import torch
 from torch import Tensor
 
 from ses_ray.core.jets import JetSpace, MultiIndex
+from ses_ray.core.tape import Tape
+from ses_ray.core.tensors import record
 from ses_ray.operators import Program
 
 
@@ -92,36 +94,42 @@ class Residual:
             return self
         return Residual([block.to(device, dtype) for block in self.blocks])
 
-    def evaluate(self, outputs: Tensor) -> tuple[Tensor, Tensor]:
+    def evaluate(self, outputs: Tensor, tape: Tape | None = None) -> tuple[Tensor, Tensor]:
         """The rows `[member, row]`, and their slopes `[member, term]` in the jet entries that they read."""
-        terms = outputs.flatten(1).index_select(1, self._places)
-        rows = self._sum_terms(terms * self._slopes).add_(self.offset)
+        tape, members = tape or Tape(), len(outputs)
+        terms = tape(torch.gather, outputs.flatten(1), 1, self._places.expand(members, -1))
+        offset, term_rows = self.offset.expand(members, -1), self._term_rows.expand(members, -1)
+        rows = tape(torch.scatter_add, offset, 1, term_rows, tape(torch.mul, terms, self._slopes))
         slopes = self._slopes.expand_as(terms)
         if self._nonlinear:
-            slopes = slopes.clone()
+            slopes = torch.empty_like(terms)
+            tape.do(slopes.copy_, self._slopes)
         for block, own_rows, own_terms, factorials in self._nonlinear:
-            readings = terms[:, own_terms].unflatten(1, block.slopes.shape) * factorials
-            value, *partials = block.program(*readings.unbind(1), *block.known)  # type: ignore[misc]
-            rows[:, own_rows] = value * block.weight
-            own_slopes = slopes[:, own_terms].unflatten(1, block.slopes.shape)
-            for reading, partial in enumerate(partials):
-                own_slopes[:, reading] = partial
-            own_slopes.mul_(factorials * block.weight)
+            readings = tape(torch.mul, terms[:, own_terms].unflatten(1, block.slopes.shape), factorials)
+            value, partials = torch.empty_like(readings[:, 0]), torch.empty_like(readings)
+            record(block.program, [*readings.unbind(1), *block.known], [value, *partials.unbind(1)], tape)  # type: ignore[arg-type]
+            tape(torch.mul, value, block.weight, out=rows[:, own_rows])
+            tape(torch.mul, partials, factorials * block.weight, out=slopes[:, own_terms].view_as(readings))
         return rows, slopes
 
-    def seed(self, outputs: Tensor, slopes: Tensor, rows: Tensor | None = None) -> Tensor:
+    def seed(self, outputs: Tensor, slopes: Tensor, rows: Tensor | None = None, tape: Tape | None = None) -> Tensor:
         """The slopes laid out like `outputs`; with `rows`, those of half the sum of squares."""
+        tape = tape or Tape()
         if rows is not None:
-            slopes = slopes * rows.index_select(1, self._term_rows)
-        seed = torch.zeros_like(outputs)
-        seed.flatten(1).index_add_(1, self._places, slopes)
-        return seed
+            slopes = tape(torch.mul, slopes, tape(torch.gather, rows, 1, self._term_rows.expand_as(slopes)))
+        zero = outputs.new_zeros(()).expand_as(outputs.flatten(1))
+        return tape(torch.scatter_add, zero, 1, self._places.expand_as(slopes), slopes).view_as(outputs)
 
-    def by_row(self, by_point: Tensor) -> Tensor:
+    def by_row(self, by_point: Tensor, tape: Tape | None = None) -> Tensor:
         """Sums the last axis over each row's points."""
         if len(self._point_rows) == len(self.offset):
             return by_point
-        return by_point.new_zeros(*by_point.shape[:-1], len(self.offset)).index_add_(-1, self._point_rows, by_point)
+        zero = by_point.new_zeros(()).expand(*by_point.shape[:-1], len(self.offset))
+        return (tape or Tape())(torch.scatter_add, zero, -1, self._point_rows.expand_as(by_point), by_point)
+
+    def varying(self) -> list[Tensor]:
+        """All that depends on where the points are, but for `inputs`. A replay reads these tensors afresh."""
+        return [self.points, self.offset, self._slopes, *(known for block in self.blocks for known in block.known)]
 
     def columns(self, jets: Tensor, unknown: int, slopes: Tensor) -> Tensor:
         """`[function, row]`: how the rows change when each of `jets` is added to one unknown."""
