@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class SesRecipe:
-    """The defaults are those of section 3 of the SES paper. Each field is the option `--ses-FIELD`."""
+    """Each field is the option `--ses-FIELD`. docs/ses.md explains them."""
 
+    # As in section 3 of the SES paper.
     layers: int = 2
     copies: int = 2
     points: int = 256
@@ -16,3 +17,15 @@ class SesRecipe:
     prune_share: float = 0.25
     min_weights: int = 5
     decimals: int = 5
+    auxiliary_range: float = 2.0
+
+    # Left open by the paper.
+    learning_rate: float = 1e-3
+    tune_rate: float = 1e-4
+    l1: float = 1e-3
+    prune_period: int = 10_000
+    weights_per_condition: int = 4
+    boundary_points: int = 64
+    init_scale: float = 0.5
+    clip: float = 100.0
+    precision: int = 32
