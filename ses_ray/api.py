@@ -42,9 +42,10 @@ def solve(*relations: Any, verify: Any = None, device: str | None = None, **keyw
 def fit(table: Any, target: str, *, inputs: Names = (), device: str | None = None, **options: Any) -> Candidates:
     """Formulas for the column `target` of a CSV or Parquet file, a DataFrame or a dict of columns."""
     from ses_ray import local
+    from ses_ray.problem.regression import regression_entry
 
     chosen = Options.from_keywords(**options)
-    return local.search(local.read_regression(table, target, _listed(inputs)), chosen, device)
+    return local.search(regression_entry(table, target, _listed(inputs)), chosen, device)
 
 
 def run(

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import socket
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -12,15 +11,14 @@ from ses_ray.candidate import Candidates
 from ses_ray.cluster.request import DEVICES
 from ses_ray.deadline import Deadline
 from ses_ray.options import DEFAULT_BUDGET, KEYWORDS, OptionError, Options, require_choice
-from ses_ray.outcome import SOLVED, Finding, Outcome
-from ses_ray.problem import Entry, ProblemError, parse_solution, parse_spec, read_suites
+from ses_ray.outcome import SOLVED, Finding, Outcome, Verdict
+from ses_ray.problem import Entry, ProblemError, format_solution, parse_solution, parse_spec, read_suites
 from ses_ray.problem.fields import FIELDS, items
+from ses_ray.problem.model import Problem
 from ses_ray.problem.storage import Location
 from ses_ray.results.columns import Row
 from ses_ray.results.ranking import rank
-from ses_ray.results.rows import outcome_rows
-
-_NOT_SHOWN = "The proposed solution is not shown to solve the problem"
+from ses_ray.results.rows import outcome_rows, sentences
 
 
 def request(relations: Sequence[Any], keywords: Mapping[str, Any]) -> tuple[Entry, Options]:
@@ -40,14 +38,6 @@ def request(relations: Sequence[Any], keywords: Mapping[str, Any]) -> tuple[Entr
     )
 
 
-def read_regression(table: Any, target: str, inputs: Sequence[str]) -> Entry:
-    import pyarrow as pa
-
-    from ses_ray.problem.regression import regression_entry
-
-    return regression_entry(table if isinstance(table, str | os.PathLike) else pa.table(table), target)
-
-
 def search(entry: Entry, options: Options, device: str | None, restart: int | None = None) -> Candidates:
     """All that the options ask for, or that one restart of it."""
     from ses_ray.solver.solver import Solver
@@ -58,17 +48,30 @@ def search(entry: Entry, options: Options, device: str | None, restart: int | No
 
 
 def judge(entry: Entry, proposal: Any, options: Options) -> Candidates:
+    """The verdict on the user's own solution, as one row."""
+    deadline = Deadline(options.budget or DEFAULT_BUDGET)
+    verdict = _verdict(entry.problem, proposal, deadline)
+    finding = Finding(replace(verdict, message=""), weights=0, method="proposed", seed=options.seed)
+    message = sentences(f"the proposed solution is not confirmed: {verdict.message}")
+    return _candidates(entry, Outcome((finding,), (), deadline.spent, message), independent=False)
+
+
+def _verdict(problem: Problem, proposal: Any, deadline: Deadline) -> Verdict:
     """A decimal is first taken exactly, as in a problem, and then as a rounded constant."""
     from ses_ray.verify import proof
+    from ses_ray.verify.certify import certify
 
-    deadline = Deadline(options.budget or DEFAULT_BUDGET)
-    exact, rounded = (parse_solution(proposal, entry.problem, exact=exactly) for exactly in (True, False))
-    verdict = proof.judge(entry.problem, exact, deadline)
-    if verdict.status not in SOLVED and rounded != exact:
-        verdict = proof.judge(entry.problem, rounded, deadline)
-    finding = Finding(replace(verdict, message=""), weights=0, method="proposed", seed=options.seed)
-    outcome = Outcome((finding,), (), deadline.spent, f"{_NOT_SHOWN}. {verdict.message}".strip())
-    return _candidates(entry, outcome, independent=False)
+    exact, rounded = (parse_solution(proposal, problem, exact=exactly) for exactly in (True, False))
+    verdict = proof.judge(problem, exact, deadline)
+    if verdict.status in SOLVED or rounded == exact:
+        return verdict
+    verdict, refined = proof.judge(problem, rounded, deadline), certify(problem, rounded, deadline)
+    if refined.status not in SOLVED:
+        return verdict
+    text = format_solution(refined.solution, problem)
+    if text == format_solution(verdict.solution, problem):
+        return refined
+    return replace(verdict, message=f"it misses as typed, but refining its decimals gives {text} ({refined.status})")
 
 
 def stored(directory: Location, problem: str) -> Candidates:

@@ -40,9 +40,9 @@ def execute(arguments: Sequence[str]) -> int:
     except (ProblemError, OptionError) as error:
         complain(f"error: {error}")
         return 2
-    except BrokenPipeError:
-        raise
     except (OSError, RuntimeError) as error:
+        if name != "run" or isinstance(error, BrokenPipeError):  # a run says in these what broke around it
+            raise
         complain(f"error: {error}")
         return 1
     except KeyboardInterrupt:

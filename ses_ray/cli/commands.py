@@ -36,9 +36,10 @@ def fit(
     table: str, target: str, inputs: tuple[str, ...] = (), json: bool = False, device: str | None = None, **options: Any
 ) -> None:
     from ses_ray import local
+    from ses_ray.problem.regression import regression_entry
 
     chosen = Options.from_keywords(**options)
-    _print(local.search(_announced(local.read_regression(table, target, inputs), json), chosen, device), json)
+    _print(local.search(_announced(regression_entry(table, target, inputs), json), chosen, device), json)
 
 
 def run(suites: list[str], output: str, quiet: bool = False, **options: Any) -> None:

@@ -45,10 +45,10 @@ class Ensemble:
 
     def __str__(self) -> str:
         low, high = self.interval
-        time = f"{self.expected_seconds:.3g} s" if self.successes else f"unknown (none in {self.seconds:.3g} s)"
+        time = f"; expected time to a solution {self.expected_seconds:.3g} s" if self.successes else ""
         return (
             f"{self.successes} of {self.restarts} restarts solved it: {self.rate:.0%} "
-            f"(95% interval {low:.1%} to {high:.1%}); expected time to a solution {time}"
+            f"(95% interval {low:.1%} to {high:.1%}){time}"
         )
 
 

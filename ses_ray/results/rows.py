@@ -21,8 +21,7 @@ if TYPE_CHECKING:
 _CLOSE = 1.0
 """Without noise to go by, a residual up to twice the smallest is close to it."""
 _NOTHING_FOUND = "Nothing usable was found. Try a larger budget, or an ansatz."
-_ONLY_A_FIT = "A fit, not proved to solve the problem. For a closed form, try a larger budget or an ansatz."
-_FIT_TO_DATA = "A fit to data, which is always approximate."
+_ONLY_A_FIT = "For a closed form, try a larger budget or an ansatz."
 
 
 def unsolved_row(spec: Mapping[str, Any], status: Status, message: str, seconds: float = 0.0) -> Row:
@@ -55,7 +54,7 @@ def outcome_rows(entry: Entry, outcome: Outcome, node: str) -> tuple[list[Row], 
     spec = {"name": entry.name, "tags": entry.tags, "source": entry.source, "parameters": entry.parameters}
     blank = unsolved_row(spec, "failed", outcome.message or _NOTHING_FOUND, outcome.seconds)
     blank |= {"unknowns": [signature(unknown) for unknown in problem.unknowns], "notes": list(entry.notes)}
-    advice = outcome.message or (_FIT_TO_DATA if problem.data else _ONLY_A_FIT)
+    advice = outcome.message or ("" if problem.data else _ONLY_A_FIT)
     candidates = []
     for finding in outcome.findings:
         verdict = finding.verdict
@@ -74,7 +73,7 @@ def outcome_rows(entry: Entry, outcome: Outcome, node: str) -> tuple[list[Row], 
             "method": finding.method,
             "seed": int(finding.seed),
             "restart": int(finding.restart),
-            "message": None if verdict.status in SOLVED else _sentences(verdict.message, advice),
+            "message": None if verdict.status in SOLVED else sentences(verdict.message, advice),
             "fingerprint": measures.fingerprint(problem, verdict.solution),
             "tolerance": float(finding.tolerance) if problem.data else _CLOSE,
         }
@@ -100,5 +99,5 @@ def _finite(value: float | None) -> float | None:
     return float(value) if value is not None and math.isfinite(value) else None
 
 
-def _sentences(*parts: str) -> str:
-    return " ".join(part.rstrip(".") + "." for part in dict.fromkeys(parts) if part)
+def sentences(*parts: str) -> str:
+    return " ".join(part[0].upper() + part[1:].rstrip(".") + "." for part in dict.fromkeys(parts) if part)

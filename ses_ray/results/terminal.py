@@ -69,7 +69,7 @@ def _remarks(rows: list[Row], ensembles: Mapping[str, Ensemble], named: bool) ->
         if row["rank"] == 1:
             for remark in (*(row["notes"] if named else ()), row["message"], ensembles.get(row["problem"])):
                 if remark:
-                    about[str(remark)].append(row["problem"])
+                    about[str(remark).removeprefix(f"{row['problem']}: ")].append(row["problem"])
     return [printable(f"{_some(names)}: {remark}" if named else remark) for remark, names in about.items()]
 
 

@@ -30,10 +30,10 @@ def render(directory: Location) -> str:
         delayed(problem_content)(specs[name], own, restarts.get(name, []), options["restarts"] is not None)
         for name, own in rows.items()
     )
-    return _page({"total": len(specs), "options": options, "problems": problems})
+    return page({"total": len(specs), "options": options, "problems": problems})
 
 
-def _page(run: dict[str, Any]) -> str:
+def page(run: dict[str, Any]) -> str:
     template, style, script = (
         files(__name__).joinpath(f"page.{kind}").read_text(encoding="utf-8") for kind in ("html", "css", "js")
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import html
+import textwrap
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -19,7 +20,7 @@ _MOST_CANDIDATES = 50
 _MOST_RESTARTS = 200
 _CANDIDATE = ("rank", "status", "solution", "residual", "complexity", "pareto", "found_by", "error", "estimated_error")
 _RESTART = ("restart", "seed", "status", "residual", "seconds", "solution")
-_MATH_ATTRIBUTES = ("mathvariant", "width", "stretchy")
+_MATH_ATTRIBUTES = ("mathvariant", "width", "stretchy", "form")
 _LEVELS = 254
 """A plotted value takes one byte, which is as fine as the plot's pixels. The last byte means "not finite"."""
 
@@ -43,7 +44,7 @@ def problem_content(spec: dict[str, Any], rows: list[Row], restarts: list[Row], 
         return content
     try:
         entry = parse_spec(spec)
-        content["reading"] = describe(entry)
+        content["reading"] = textwrap.dedent(describe(entry)[len(entry.name) + 1 :])
         if best["solution"]:
             content["views"] = list(map(_view, views(entry.problem, parse_solution(best["solution"], entry.problem))))
     except ProblemError as error:  # such as a table that has moved since the run
@@ -55,8 +56,11 @@ def _math(element: Element) -> list[Any]:
     """MathML as `[tag, attributes, text or children...]`."""
     if element.tag == "mrow" and len(element) == 1:
         return _math(element[0])
+    text = html.unescape(element.text or "")
+    if len(text) > 1 and text.isalpha() and not element.attrib:  # a function's name, which TeX sets a little apart
+        return ["mo", {"lspace": "0.17em", "rspace": "0"}, text]
     attributes = {name: value for name, value in element.attrib.items() if name in _MATH_ATTRIBUTES}
-    return [element.tag, attributes, *(list(map(_math, element)) or [html.unescape(element.text or "")])]
+    return [element.tag, attributes, *(list(map(_math, element)) or [text])]
 
 
 def _view(view: View) -> dict[str, Any]:

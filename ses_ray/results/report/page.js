@@ -108,7 +108,7 @@ function front(candidates) {
   const height = (candidate) => Math.log10(Math.max(candidate.residual, FLOOR));
   if (!points.length) return null;
   const around = (values, [low, high] = [Math.min(...values), Math.max(...values)]) => [low - 1, high + 1];
-  return plot("Accuracy against size", ["nodes", "residual"], around(points.map((c) => c.complexity)), around(points.map(height)), (x, y) => [
+  return plot("Residual against size", ["nodes"], around(points.map((c) => c.complexity)), around(points.map(height)), (x, y) => [
     line(points.filter((c) => c.pareto).map((c) => [x(c.complexity), y(height(c))])),
     ...points.map((c) => svg("circle", { class: c.status, cx: x(c.complexity), cy: y(height(c)), r: c.rank === 1 ? 5 : 3 },
       svg("title", {}, `rank ${c.rank}: ${c.solution}`))),
@@ -157,12 +157,11 @@ function choose(problem) {
 // The table of problems: only one page of it is ever in the document.
 
 const COLUMNS = {
-  problem: { key: (p) => p.problem, cell: (p) => html("span", { title: p.problem }, p.problem) },
+  problem: { key: (p) => p.problem, cell: (p) => [html("div", { class: "name" }, p.problem), math(best(p).math)] },
   status: { key: (p) => STATUSES.indexOf(best(p).status), cell: (p) => badge(best(p).status) },
   residual: { key: (p) => best(p).residual, cell: (p) => number(best(p).residual, 2) },
   nodes: { key: (p) => best(p).complexity, cell: (p) => best(p).complexity },
   seconds: { key: (p) => p.seconds, cell: (p) => p.seconds.toFixed(2) },
-  solution: { key: (p) => best(p).solution, cell: (p) => math(best(p).math) },
 };
 const state = { order: [...run.problems], matching: [], page: 0, chosen: null };
 const collator = new Intl.Collator("en", { numeric: true });
