@@ -104,3 +104,15 @@ class Network:
             value = unit.operator(read(unit.argument))
             bank.append(value if unit.gate is None else value * read(unit.gate))
         return [read(port) for port in self.outputs]
+
+
+def joined(networks: Sequence[Network]) -> Network:
+    """One network with the outputs of all."""
+    units: list[Unit] = []
+    outputs: list[Port] = []
+    for network in networks:
+        first, shift = network.first_unit, len(units)
+        moved = network.with_ports([{s + shift * (s >= first): w for s, w in p.items()} for p in network.ports()])
+        units += moved.units
+        outputs += moved.outputs
+    return Network(networks[0].inputs, tuple(units), tuple(outputs))

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from ses_ray.core.network import Network
 from ses_ray.core.residual import Residual
-from ses_ray.search.sparse import SparseFit, sparse_fit, unit_rows
+from ses_ray.search.sparse import SparseFit, harms, sparse_fit, unit_rows
 from ses_ray.search.state import Search
 from ses_ray.search.term_jets import network_of_terms, term_jets
 from ses_ray.search.terms import Term, distinct, variables_of
@@ -18,6 +18,10 @@ from ses_ray.search.terms import Term, distinct, variables_of
 EXACT_FIT = 2e-14
 _MOST_ENTRIES = 6_000_000
 _MOST_TERMS = 2500
+_ROUNDS = 6
+_HOPELESS = 1e-5
+_CLIFF = 1e3
+"""In a closed form every term counts for far more than the error. In a long fit, the last ones barely do."""
 
 
 class Dictionary:
@@ -47,8 +51,8 @@ class Dictionary:
         self._jets = torch.cat([self._jets, jets[kept]])
         return bool(kept)
 
-    def fits(self, most: int, rounds: int = 6, tolerance: float = EXACT_FIT) -> Iterator[tuple[Network, float]]:
-        """Networks and their linearised errors. A nonlinear problem is linearised again about each fit."""
+    def fits(self, most: int, tolerance: float = EXACT_FIT, promising: float = 1e-9) -> Iterator[Network]:
+        """Sums that may be exact. A nonlinear problem is linearised again about each fit."""
         residual, unknowns = self._residual, self._search.problem.unknowns
         options = [
             (index, row)
@@ -63,13 +67,18 @@ class Dictionary:
         used = np.concatenate([[block.program is None] * len(block.weight) for block in residual.blocks])
         if not residual.offset[used].any():
             used[:] = True
-        for _ in range(1 if residual.linear else rounds):
+        for round_ in range(1 if residual.linear else _ROUNDS):
             columns, target = self._linearised(outputs, owners, rows)
             used &= np.isfinite(target)
             if not target[used].any() or self._search.deadline.passed:
                 return
             fit = sparse_fit(columns[:, used], target[used], tolerance, min(most, used.sum() // 2), costs)
-            yield self._network(fit, owners, rows), fit.error
+            if fit.error < promising and (
+                len(fit.chosen) < 6 or harms(columns[:, used], target[used], fit).min() > _CLIFF * fit.error
+            ):
+                yield self._network(fit, owners, rows)
+            elif fit.error > _HOPELESS and (round_ > 1 or not used.all()):
+                return
             previous, outputs, used = outputs, torch.zeros_like(outputs), np.ones_like(used)
             for column, weight in zip(fit.chosen, fit.coefficients, strict=True):
                 outputs[0, owners[column]] += weight * self._jets[rows[column]]

@@ -59,8 +59,11 @@ class Lift:
         return law
 
     def logarithm(self, rate: float) -> int:
-        """`log(1 + rate*gap)`: in it, an exponential law is a power law."""
-        return self._builder.add(OPERATORS["log"], {0: ONE, self.gap: float(rate)})
+        """`log(1 + rate*gap) / rate`. In it an exponential law is a power law, whose slope on the face has no rate."""
+        add = self._builder.add
+        shared = add(IDENTITY, {0: float(rate)})
+        stretch = add(IDENTITY, {self.gap: ONE}, {shared: ONE})
+        return add(OPERATORS["log"], {0: ONE, stretch: ONE}, {add(OPERATORS["reciprocal"], {shared: ONE}): ONE})
 
     def network(
         self, inner: Law = _kept, outer: Law = _kept, drift: Sequence[int] = (), phases: bool = False
@@ -129,7 +132,7 @@ def richer_lifts(
     for feature in features:
         lift = make()
         law = lift.affine([lift.feature(feature)])
-        networks.append(lift.network(law, law, phases=True))
+        networks += [lift.network(law, law, phases=True), lift.network(law, law)]
     return networks
 
 

@@ -11,8 +11,8 @@ from scipy import linalg
 
 from ses_ray.core.residual import Residual
 from ses_ray.search.state import Search
-from ses_ray.search.terms import Term, distinct, family, products, variables_of
 from ses_ray.search.term_jets import term_jets
+from ses_ray.search.terms import Term, distinct, family, products, variables_of
 
 _MOST_SHAPES = 24
 _LARGEST_EXPONENT = 300
@@ -91,7 +91,16 @@ def modes(search: Search) -> list[Term]:
     """For each shape in the conditions, its products with the exponentials that solve the equations."""
     collocation, clues, variables = search.collocation, search.clues, search.problem.variables
     found: list[Term] = []
-    for axis in clues.axes:
+    fixed = [
+        site[axis].is_number * np.eye(len(variables))[axis]
+        for form in clues.conditions
+        for site in form.sites
+        for axis in clues.axes
+    ]
+    # Time has the fewest conditions, and among many variables it is the one worth trying.
+    for axis in sorted(clues.axes, key=sum(fixed, np.zeros(len(variables))).__getitem__)[
+        : 4 if len(variables) < 5 else 1
+    ]:
         along, width = variables[axis], collocation.widths[axis]
         across = distinct(tuple(f for f in term if along not in variables_of((f,))) for term in clues.terms)
         across = [term for term in across if len(variables_of(term)) + 1 >= min(len(clues.axes), 2)]

@@ -17,7 +17,7 @@ from ses_ray.search.starts import starting_values, within_bounds
 
 Guess = Callable[[np.ndarray], np.ndarray]
 RESOLVED = 3e-14
-_USABLE = 1e-4
+_USABLE = 1e-3
 _STEP_SIZE = 32
 _MOST_STEPS = 60
 _SIZES = {1: (24, 48, 96, 192, 384), 2: (16, 24, 36)}

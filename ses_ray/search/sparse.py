@@ -44,14 +44,19 @@ def least_squares(columns: np.ndarray, target: np.ndarray, chosen: Sequence[int]
     return SparseFit(chosen, solution * factors, float(error))
 
 
+def harms(columns: np.ndarray, target: np.ndarray, fit: SparseFit) -> np.ndarray:
+    """The error that dropping each chosen column would add, with the others refitted."""
+    scaled, factors = unit_rows(columns[fit.chosen])
+    _, singular, right = np.linalg.svd(scaled.T, full_matrices=False)
+    spread = np.linalg.norm(right / np.maximum(singular, 1e-17)[:, None], axis=0)
+    return np.abs(fit.coefficients / np.where(factors, factors, 1)) / spread / (np.linalg.norm(target) or 1)
+
+
 def thinned(columns: np.ndarray, target: np.ndarray, chosen: Sequence[int], tolerance: float) -> SparseFit:
     """Drops the columns that the fit does not need to stay within `tolerance`."""
     fit = least_squares(columns, target, chosen)
     while len(fit.chosen) > 1:
-        scaled, factors = unit_rows(columns[fit.chosen])
-        _, singular, right = np.linalg.svd(scaled.T, full_matrices=False)
-        spread = np.linalg.norm(right / np.maximum(singular, 1e-17)[:, None], axis=0)
-        harm = np.abs(fit.coefficients / np.where(factors, factors, 1)) / spread / (np.linalg.norm(target) or 1)
+        harm = harms(columns, target, fit)
         for drop in (harm < tolerance, np.arange(len(harm)) == harm.argmin()):
             if harm.min() > 3 * tolerance or drop.all() or not drop.any():
                 continue

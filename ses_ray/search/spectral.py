@@ -60,6 +60,16 @@ def grid(box: np.ndarray, size: int, free: Sequence[int] | None = None) -> np.nd
     return np.stack(np.meshgrid(*axes, indexing="ij"), -1).reshape(-1, len(box))
 
 
+def _least_squares(matrix: np.ndarray, target: np.ndarray) -> np.ndarray:
+    if matrix.shape[1] < 200:
+        return linalg.lstsq(matrix, target, 1e-14, check_finite=False, lapack_driver="gelsy")[0]
+    # Many times faster, and Newton's next steps win back the digits that it loses.
+    lengths = np.linalg.norm(matrix, axis=0) + 1e-300
+    matrix = matrix / lengths
+    normal = matrix.T @ matrix + 1e-13 * np.eye(len(lengths))
+    return linalg.cho_solve(linalg.cho_factor(normal, check_finite=False), target @ matrix) / lengths
+
+
 class Spectral:
     """The problem on `box` with `size` polynomials a variable. `starts` stand in for its conditions."""
 
@@ -121,8 +131,7 @@ class Spectral:
         if not (np.isfinite(jacobian).all() and np.isfinite(weighted).all() and weights.any()):
             return None
         move = np.zeros_like(coefficients)
-        solution = linalg.lstsq(jacobian * weights[:, None], weighted, 1e-14, check_finite=False, lapack_driver="gelsy")
-        move[active] = solution[0] * scales
+        move[active] = _least_squares(jacobian * weights[:, None], weighted) * scales
         before = np.linalg.norm(weighted)
         for share in (1, 0.5, 0.2, 0.05, 0):
             trial = coefficients - share * move

@@ -23,6 +23,7 @@ from ses_ray.operators import Operator
 from ses_ray.problem.model import Problem, Solution
 from ses_ray.search.clues import Clues
 from ses_ray.search.numerical import Numerical, solve_numerically
+from ses_ray.search.terms import Term
 from ses_ray.search.vocabulary import Vocabulary
 
 HIT = 1e-10
@@ -56,6 +57,12 @@ class Search:
     solutions: list[Solution] = field(default_factory=list)
     """What the verifier has accepted."""
 
+    approximations: list[Network] = field(default_factory=list)
+    """Fits to `benchmark`."""
+
+    def __post_init__(self) -> None:
+        self._end = self.deadline
+
     @property
     def seeks_all(self) -> bool:
         """An algebraic or eigenvalue problem may have several solutions, and each is wanted."""
@@ -85,11 +92,29 @@ class Search:
 
     @cached_property
     def _numerical(self) -> Iterator[Numerical]:
-        return itertools.tee(solve_numerically(self.collocation, self.rng, self.deadline), 1)[0]
+        return itertools.tee(solve_numerically(self.collocation, self.rng, self._end), 1)[0]
 
     def numerical(self) -> Iterator[Numerical]:
         """Distinct numerical solutions of a problem in one or two variables, each computed when first asked for."""
         return copy.copy(self._numerical)
+
+    @cached_property
+    def benchmark(self) -> Numerical | None:
+        """The first numerical solution, if it covers the domain."""
+        found = next(self.numerical(), None)
+        slack = 2e-3 * self.collocation.widths[:, None]
+        return found if found and (np.abs(found.box - self.collocation.box) <= slack).all() else None
+
+    def even_points(self, count: int) -> np.ndarray:
+        """A grid over the domain, ends included."""
+        axes = [np.linspace(*ends, round(count ** (1 / len(self.collocation.box)))) for ends in self.collocation.box]
+        return np.stack(np.meshgrid(*axes), -1).reshape(-1, len(axes))
+
+    @cached_property
+    def modes(self) -> list[Term]:
+        from ses_ray.search.modes import modes
+
+        return modes(self)
 
     def network(self, expressions: Sequence[sp.Expr]) -> Network:
         return network_of(expressions, self.problem.variables)
@@ -117,5 +142,8 @@ class Search:
         return Search(problem, self.trainer, self.rng, deadline or self.deadline, self.operators, endless=False)
 
 
-Source = Callable[[Search], Iterator[Sequence[Network]]]
-"""Yields batches of networks, the likeliest first. The caller trains them on the residual."""
+Source = Callable[[Search], Iterator[Sequence[Network] | Candidate]]
+"""Yields batches of networks, the likeliest first. The caller trains them on the residual.
+
+A solution at which floating point cannot evaluate the residual is yielded as a finished `Candidate`.
+"""

@@ -13,7 +13,8 @@ from ses_ray.options import Options
 from ses_ray.outcome import SOLVED, Verdict
 from ses_ray.problem.model import Solution
 from ses_ray.search.auto import run_sources
-from ses_ray.search.schedule import SOURCES
+from ses_ray.search.front import best_approximations
+from ses_ray.search.schedule import schedule
 from ses_ray.search.state import Candidate, Search, Source
 from ses_ray.verify.certify import certify
 from ses_ray.verify.proof import judge
@@ -28,12 +29,12 @@ class Method(NamedTuple):
     name: str
     without: frozenset[str] = frozenset()
 
-    def sources(self) -> dict[str, Source]:
+    def sources(self, search: Search) -> dict[str, Source]:
         if self.name == "morphing":
             from ses_ray.search.morphing import propose
 
             return {"morphing": propose}
-        return {name: source for name, source in SOURCES.items() if name not in self.without}
+        return {name: source for name, source in schedule(search).items() if name not in self.without}
 
 
 class Result(NamedTuple):
@@ -65,14 +66,17 @@ def search_once(search: Search, method: Method) -> list[Result]:
         from ses_ray.search.regression import regress
 
         return [_approximation(search, candidate, whole) for candidate in regress(search, method.name)]
-    candidates = run_sources(search, method.sources())
-    while candidate := search.deadline.attempt(partial(next, candidates, None)):
+    for candidate in run_sources(search, method.sources(search)):
         result = _certified(search, candidate, whole)
         if result.verdict.status in SOLVED:
             search.solutions.append(result.verdict.solution)
             results.append(result)
     if not results:
-        results = [_approximation(search, candidate, whole) for candidate in search.fits[::-1] if not whole.passed]
+        results = [
+            _approximation(search, candidate, whole)
+            for candidate in best_approximations(search)[::-1]
+            if not whole.passed
+        ]
     return [result for result in results if result.verdict.status != "failed"]
 
 

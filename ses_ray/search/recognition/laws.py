@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 import sympy as sp
@@ -35,9 +36,10 @@ def _power_law(values: np.ndarray, factors: Sequence[sp.Expr], table: np.ndarray
     return sp.Mul(sp.Float(size), *((int(np.sign(table[row, 0])) * factors[row]) ** power for row, power in powers))
 
 
-def _exponents(count: int, lowest: int) -> np.ndarray:
+@cache
+def _exponents(count: int) -> np.ndarray:
     """Rows of powers, by total degree."""
-    steps = [sign * row for sign in ((1, -1) if lowest < 0 else (1,)) for row in np.eye(count, dtype=int)]
+    steps = [sign * row for sign in (1, -1) for row in np.eye(count, dtype=int)]
     found = {(0,) * count: None}
     for total in range(1, 6):
         if math.comb(len(steps) + total - 1, total) > 8 * _MOST_MONOMIALS:
@@ -48,15 +50,9 @@ def _exponents(count: int, lowest: int) -> np.ndarray:
 
 def _rational_law(values: np.ndarray, factors: Sequence[sp.Expr], table: np.ndarray) -> sp.Expr | None:
     """`v = P + v*Q` for sparse sums P and Q of monomials, with v the values or their squares."""
-    for lowest, power, ratio in (
-        (-1, 1, False),
-        (-1, 2, False),
-        (-1, -1, False),
-        (-1, -2, False),
-        (-1, 1, True),
-        (-1, 2, True),
-    ):
-        exponents, target = _exponents(len(factors), lowest), values**power
+    exponents = _exponents(len(factors))
+    for power, ratio in ((1, False), (2, False), (-1, False), (-2, False), (1, True), (2, True), (3, True)):
+        target = values**power
         monomials = np.prod(table ** exponents[:, :, None], axis=1)
         columns = np.vstack([monomials, monomials[1:] * target]) if ratio else monomials
         costs = np.abs(np.vstack([exponents, exponents[1:]])).sum(1)[: len(columns)].astype(float)
@@ -90,6 +86,10 @@ def law(
     varying = [row for row, known in enumerate(table) if np.isfinite(known).all() and np.ptp(known) > 0]
     plain = [row for row in varying if row < len(parameters)]
     found = _power_law(values, [factors[row] for row in varying], table[varying])
+    if found is None:
+        sums = [a + sign * b for a, b in itertools.combinations([1, *parameters], 2) for sign in (1, -1)]
+        wider = [*(factors[row] for row in varying), *sums]
+        found = _power_law(values, wider, evaluate(wider, parameters, points))
     for rows in (plain, *([*plain, row] for row in varying if row not in plain), varying[:8]):
         if found is not None:
             break

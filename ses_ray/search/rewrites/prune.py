@@ -74,3 +74,9 @@ def prune(search: Search, network: Network, residual: Residual, bound: float) ->
         else:
             break
     return network
+
+
+def tightened(search: Search, network: Network, residual: Residual) -> Network:
+    """An exact fit, pruned as far as it stays one."""
+    (fit,) = search.fit([network], residual, Effort(steps=0))
+    return prune(search, network, residual, 30 * fit.loss + 1e-29)

@@ -29,4 +29,6 @@ def propose(search: Search) -> Iterator[Sequence[Network]]:
         else search.residual
     )
     for fits in itertools.islice(evolve(search, residual, seeds), None if search.endless else _GENERATIONS):
+        if search.approximations:
+            search.approximations += [fit.network for fit in fits]
         yield [fit.network for fit in fits if not numerical or fit.loss < _PROMISING]

@@ -22,10 +22,15 @@ def _pair(order: sp.Expr, square: sp.Expr, argument: sp.Expr) -> list[sp.Expr]:
     if not (order.is_real and square.is_real):
         return []
     kinds = (sp.besselj, sp.bessely) if square > 0 else (sp.besseli, sp.besselk)
-    return [
-        kind(sp.nsimplify(order, rational=True) if order.is_Float else order, sp.sqrt(abs(square)) * argument)
-        for kind in kinds
-    ]
+    order = sp.nsimplify(order, rational=True, tolerance=1e-11) if order.is_Float else order
+    z = sp.sqrt(abs(square)) * argument
+    if order.is_Rational and order.q == 2 and order < 6:  # then they are elementary
+        w = sp.Dummy(positive=True)
+        waves = [sp.sin(w), sp.cos(w)] if square > 0 else [sp.sinh(w), sp.cosh(w)]
+        for k in range(1, int(order) + 1):
+            waves = [sp.expand(k * wave / w - wave.diff(w)) for wave in waves]
+        return [wave.xreplace({w: z}) / sp.sqrt(argument) for wave in waves]
+    return [kind(order, z) for kind in kinds]
 
 
 def _normal_solutions(invariant: sp.Expr, x: sp.Symbol, shifts: Sequence[sp.Expr]) -> list[sp.Expr]:
@@ -68,7 +73,7 @@ def _solutions(search: Search, p: sp.Expr, q: sp.Expr) -> list[sp.Expr]:
         lambda e: e.is_Pow and degree(e.base) == 1,
         lambda e: sp.expand_mul(e.base / abs(e.base.diff(x)) * sp.sign(e.base.xreplace(middle))) ** e.exp,
     )
-    return [factor * solution for solution in normal]
+    return [sp.powsimp(sp.powdenest(factor * solution, force=True)) for solution in normal]
 
 
 def _slopes(relation: Relation) -> dict[int, sp.Expr]:
@@ -83,7 +88,7 @@ def _linear(search: Search, relation: Relation) -> Iterator[Sequence[Network]]:
     ):
         dictionary = Dictionary(search, search.residual)
         dictionary.extend([*map(factors_of, pair), *search.clues.terms, *monomials(search.clues.bases, 3, 3)])
-        yield [network for network, _ in dictionary.fits(5, tolerance=1e-11)]
+        yield list(dictionary.fits(5, tolerance=1e-11, promising=1e-6))
 
 
 def _riccati(search: Search, relation: Relation) -> Iterator[Sequence[Network]]:

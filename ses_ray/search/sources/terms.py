@@ -9,35 +9,36 @@ import sympy as sp
 
 from ses_ray.core.network import Network
 from ses_ray.search.dictionary import Dictionary
-from ses_ray.search.modes import modes
 from ses_ray.search.state import Search
 from ses_ray.search.terms import Term, degree, distinct, family, monomials, products, variables_of
 
 _MOST_NEW = 1200
-_PROMISING = 1e-8
 
 
 def _near(search: Search) -> Iterator[Iterable[Term]]:
     clues = search.clues
     kin = distinct(term for own in clues.terms for term in family(own))
-    waves = modes(search)
     powers = [sum(map(degree, term)) for term in clues.terms]
     top = int(min(clues.order + max((power for power in powers if power < 12), default=0), 12))
-    yield [(), *clues.condition_terms, *waves, *kin, *monomials(clues.bases, min(top, 2), 1)]
-    plain = distinct([*waves, *kin])
+    low = monomials(clues.bases, min(top, 2), 1)
+    if len(clues.bases) > 1:
+        yield [(), *clues.condition_terms, *kin, *low]
+    yield [(), *search.modes, *kin, *low]
     yield [*monomials(clues.bases, top, top), *_crossed(search, clues.condition_terms)]
-    low = monomials(clues.bases, 2 if len(clues.bases) < 4 else 1, 1)
-    yield products(low, plain)
+    yield products(monomials(clues.bases, 2 if len(clues.bases) < 4 else 1, 1), distinct([*search.modes, *kin]))
     yield (term for own in clues.terms for term in family(own, clues.order))
 
 
 def _far(search: Search) -> Iterator[Iterable[Term]]:
     clues = search.clues
-    waves = modes(search)
+    waves = search.modes
     pieces = distinct(kin for factor in clues.factors for kin in family((factor,), clues.order))
     integrals = distinct(term for own in clues.terms for term in family(own, clues.order))
     yield [(), *waves, *clues.terms, *integrals, *pieces, *monomials(clues.bases, clues.order + 2, 3)]
-    yield _crossed(search, [term for own in [*clues.terms, *waves] for term in family(own)])
+    kin = distinct(term for own in [*clues.terms, *waves] for term in family(own))
+    yield _crossed(search, kin)
+    under = dict.fromkeys(factor.base for factor in clues.factors if factor.is_Pow and factor.exp.is_negative)
+    yield products([(base**-power,) for power in (1, 2, 3, 4) for base in under], [(), *kin])
     yield products([*waves, *monomials(clues.bases, 2, 1)], [*pieces, *integrals])
 
 
@@ -55,7 +56,7 @@ def _pursue(search: Search, tiers: Iterator[Iterable[Term]]) -> Iterator[Sequenc
     most = 10 + min(2 * len(search.clues.terms), 24) * len(search.problem.unknowns) + len(search.problem.variables)
     for tier in tiers:
         if dictionary.extend(itertools.islice(tier, _MOST_NEW)):
-            yield from ([network] for network, error in dictionary.fits(most) if error < _PROMISING)
+            yield from ([network] for network in dictionary.fits(most))
 
 
 def propose(search: Search) -> Iterator[Sequence[Network]]:

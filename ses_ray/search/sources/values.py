@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import sympy as sp
@@ -14,8 +16,12 @@ from ses_ray.search.numerical import Numerical
 from ses_ray.search.recognition import recognise
 from ses_ray.search.recognition.curve import Curve
 from ses_ray.search.recognition.hints import Hints, U
-from ses_ray.search.state import Search
+from ses_ray.search.recognition.slopes import integrals
+from ses_ray.search.rewrites.prune import tightened
+from ses_ray.search.state import Candidate, Search
 
+Choices = Iterator[list[tuple[sp.Expr, ...]]]
+"""Rounds of guesses, each with a formula for every unknown."""
 _ACCURATE = 1e-10
 _MOST_TURNS = 12
 _POLISH = Effort(steps=12, patience=1, damping=1e-9)
@@ -58,30 +64,78 @@ def _formulas(hints: Hints) -> Iterator[list[sp.Expr]]:
     return recognise(hints.curve, hints)
 
 
-def _networks(search: Search, numerical: Numerical) -> Iterator[Sequence[Network]]:
-    """An unknown's shortest formula so far is tried with each new one of the others'."""
-    streams = [_formulas(_hints(search, numerical, unknown)) for unknown in range(len(search.problem.unknowns))]
+def _choices(streams: Sequence[Iterator[list[sp.Expr]]]) -> Iterator[list[tuple[sp.Expr, ...]]]:
+    """Each unknown's new formulas, beside the latest of the others'. One that has none yet is searched first."""
     known: list[list[sp.Expr]] = [[] for _ in streams]
-    residual = numerical.residual(search.collocation.scatter(48, search.rng, numerical.box))
-    while not search.deadline.passed:
+    while True:
         waiting = [unknown for unknown, formulas in enumerate(known) if not formulas] or range(len(known))
         news = {unknown: found for unknown in waiting if (found := next(streams[unknown], None)) is not None}
         if not news:
             return
         for unknown, found in news.items():
-            known[unknown] = [*found, *known[unknown]] if found else known[unknown]
+            known[unknown] = [*found, *known[unknown]]
         if all(known) and any(news.values()):
             choices = itertools.islice(itertools.product(*(formulas[:3] for formulas in known)), 9)
-            fresh = [choice for choice in choices if any(choice[unknown] in found for unknown, found in news.items())]
-            yield [fit.network for fit in search.fit([search.network(choice) for choice in fresh], residual, _POLISH)]
+            yield [choice for choice in choices if any(choice[unknown] in found for unknown, found in news.items())]
 
 
-def propose(search: Search) -> Iterator[Sequence[Network]]:
-    if len(search.problem.variables) != 1:
-        return
-    for numerical in search.numerical():
-        solved = len(search.solutions)
-        for networks in _networks(search, numerical) if numerical.error < _ACCURATE else ():
+def _proposals(
+    search: Search, reader: Callable[[Search, Numerical], Choices]
+) -> Iterator[Sequence[Network] | Candidate]:
+    for numerical in search.numerical() if len(search.problem.variables) == 1 else ():
+        if numerical.error > _ACCURATE:
+            continue
+        solved, residual = (
+            len(search.solutions),
+            numerical.residual(search.collocation.scatter(48, search.rng, numerical.box)),
+        )
+        for choices in reader(search, numerical):
+            fits = search.fit([search.network(choice) for choice in choices], residual, _POLISH)
+            networks = [fit.network for fit in fits if fit.loss < 1e-19]
             yield networks
             if len(search.solutions) > solved:
                 break
+            # Floating point cannot check a condition at a removable singularity, such as the slope of sin(x)/x at 0.
+            if networks and search.trainer.misfits(networks[:1], search.residual)[0] > 1e-4:
+                yield Candidate(tightened(search, networks[0], residual), 0, "")
+
+
+def _by_values(search: Search, numerical: Numerical) -> Choices:
+    return _choices([_formulas(_hints(search, numerical, index)) for index in range(len(search.problem.unknowns))])
+
+
+def _by_slopes(search: Search, numerical: Numerical) -> Choices:
+    unknowns = range(len(search.problem.unknowns))
+    if len(unknowns) == 2 and not search.seeks_all:
+        yield from _polar(*(_hints(search, numerical, index) for index in unknowns))
+    yield from _choices([integrals(_hints(search, numerical, index), search.deadline) for index in unknowns])
+
+
+def _polar(first: Hints, second: Hints) -> Choices:
+    """Two unknowns as a radius and an angle."""
+    dense = np.linspace(*first.curve.ends, 1000)
+    turned = np.unwrap(np.arctan2(second.curve.sample(dense)[0], first.curve.sample(dense)[0]))
+
+    def sample(x: np.ndarray, part: int) -> np.ndarray:
+        z, slope, error = first.curve.sample(x) + 1j * second.curve.sample(x)
+        angle = np.angle(z) + 2 * np.pi * np.round((np.interp(x, dense, turned) - np.angle(z)) / (2 * np.pi))
+        rows = (
+            [abs(z), abs(z) * (slope / z).real, abs(error)],
+            [angle, (slope / z).imag, abs(error / z) + 4e-16 * abs(angle)],
+        )
+        return np.array(rows[part])
+
+    curves = (replace(first.curve, sample=partial(sample, part=part)) for part in (0, 1))
+    for choices in _choices(
+        [itertools.islice(_formulas(replace(first, curve=curve, calls=())), 4) for curve in curves]
+    ):
+        yield [(radius * sp.cos(angle), radius * sp.sin(angle)) for radius, angle in choices]
+
+
+def propose(search: Search) -> Iterator[Sequence[Network] | Candidate]:
+    return _proposals(search, _by_values)
+
+
+def propose_integrals(search: Search) -> Iterator[Sequence[Network] | Candidate]:
+    """For values that are easier to recognise by their slope, or in polar form."""
+    return _proposals(search, _by_slopes)
