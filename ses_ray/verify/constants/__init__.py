@@ -1,0 +1,1 @@
+"""From trained decimals to exact constants. Nothing here decides a status: it only proposes."""

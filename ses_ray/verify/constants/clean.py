@@ -1,0 +1,205 @@
+"""One spelling for a trained expression: no debris, no repeated terms, no scale that two decimals share."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+import sympy as sp
+from flint import arb
+
+from ses_ray.operators import Program
+from ses_ray.operators.balls import BALLS
+from ses_ray.problem.model import Problem, Solution
+from ses_ray.verify.constants.numbers import fraction
+from ses_ray.verify.constants.template import Template, ball, decimal, sample
+
+_MAX_TERMS = 120
+
+
+def clean(problem: Problem, solution: Solution, tolerance: arb) -> Solution:
+    """Takes differences below `tolerance` for noise. That is a guess, which refinement then tests."""
+    if tolerance > 0:
+        solution = _prune(problem, _round_exponents(solution, tolerance), tolerance)
+    solution = normalise(solution)
+    for _ in range(3 if tolerance > 0 else 0):
+        tied = _tie(solution, tolerance)
+        if sum(map(_terms, tied.values())) == sum(map(_terms, solution.values())):
+            return tied
+        solution = normalise(_prune(problem, tied, tolerance))
+    return solution
+
+
+def normalise(solution: Solution) -> Solution:
+    return {name: _normal(expression) for name, expression in solution.items()}
+
+
+def _terms(expression: sp.Expr) -> int:
+    return sum(map(_terms, expression.args)) + 1
+
+
+def _round_exponents(solution: Solution, tolerance: arb) -> Solution:
+    """Early, since a negative base has no decimal power."""
+    powers = {}
+    for expression in solution.values():
+        for power in expression.atoms(sp.Pow):
+            if power.exp.is_Float and (exact := fraction(ball(power.exp), tolerance, 200)) is not None:
+                powers[power] = exact
+    if not powers:
+        return solution
+
+    def rounded(part: sp.Expr) -> sp.Expr:
+        if part in powers:
+            return rounded(part.base) ** powers[part]
+        args = tuple(map(rounded, part.args))
+        return part if args == part.args else part.func(*args)
+
+    return {name: rounded(expression) for name, expression in solution.items()}
+
+
+def _prune(problem: Problem, solution: Solution, tolerance: arb) -> Solution:
+    """Sets to 0 each decimal without which no unknown changes."""
+    template = Template.of(solution)
+    program = Program([*template.symbols, *problem.variables], list(template.forms.values()), BALLS)
+    values, points = list(template.values), sample(problem, 5)
+    table = [program(*values, *point) for point in points]
+    peaks = [
+        max((abs(v.mid()) for v in column if v.is_finite()), default=arb(0)) for column in zip(*table, strict=True)
+    ]
+    limits = [peak * tolerance for peak in peaks]
+
+    def unchanged(point: list[arb], before: list[arb]) -> bool:
+        after = program(*values, *point)
+        return all(
+            not old.is_finite() or abs(new - old) <= limit
+            for new, old, limit in zip(after, before, limits, strict=True)
+        )
+
+    for index in sorted(range(len(values)), key=template.depths.__getitem__):
+        values[index] = arb(0)
+        if not all(map(unchanged, points, table)):
+            values[index] = template.values[index]
+    return template.fill(values) if any(value.is_zero() for value in values) else solution
+
+
+def _tie(solution: Solution, tolerance: arb) -> Solution:
+    """Makes nearly equal decimals equal, so that like terms merge."""
+    numbers = {number for expression in solution.values() for number in expression.atoms(sp.Float)}
+    ties, leader, level = {}, sp.S.One, arb(0)
+    for size, number in sorted(((abs(ball(number)).mid(), number) for number in numbers), key=lambda pair: pair[0]):
+        if not size - level <= tolerance * size:
+            leader, level = abs(number), size
+        elif abs(number) != leader:
+            ties[number] = leader if number > 0 else -leader
+    return {name: expression.xreplace(ties) for name, expression in solution.items()} if ties else solution
+
+
+def _normal(part: sp.Expr) -> sp.Expr:
+    if not part.args or not part.has(sp.Float):
+        return part
+    if part.is_number:
+        return decimal(ball(part))
+    args = [_normal(arg) for arg in part.args]
+    if part.is_Mul:
+        return _product(args) if sum(not arg.is_Number for arg in args) > 1 else _rebuild(part, args)
+    if part.is_Pow and args[0].is_number:
+        return _exponential(_normal(sp.log(args[0]) * args[1]))
+    if part.is_Pow and args[1].is_Number:
+        return _power(*args)
+    if isinstance(part, sp.exp):
+        return _exponential(args[0]) if args[0].has(sp.log) else _rebuild(part, args)
+    if isinstance(part, (sp.log, sp.Abs)):
+        scale, exponent, rest = _monic(args[0], signed=False)
+        if scale is not sp.S.One or exponent is not sp.S.Zero:
+            inner = part.func(rest)
+            return sp.log(scale) + exponent + inner if isinstance(part, sp.log) else scale * sp.exp(exponent) * inner
+    return _rebuild(part, args)
+
+
+def _rebuild(part: sp.Expr, args: list[sp.Expr]) -> sp.Expr:
+    return part if tuple(args) == part.args else part.func(*args)
+
+
+def _exponential(argument: sp.Expr) -> sp.Expr:
+    """`exp(argument)`, with each `c*log(z)` in it as a power."""
+    powers, rest = [], []
+    for term in sp.Add.make_args(argument):
+        coefficient, factor = term.as_coeff_Mul()
+        if isinstance(factor, sp.log) and not factor.is_number:
+            powers.append(_power(factor.args[0], coefficient))
+        else:
+            rest.append(term)
+    return sp.Mul(*powers, sp.exp(sp.Add(*rest)))
+
+
+def _power(base: sp.Expr, exponent: sp.Number) -> sp.Expr:
+    scale, growth, rest = _monic(base, signed=exponent.is_Integer)
+    return scale**exponent * sp.exp(growth * exponent) * rest**exponent
+
+
+def _product(factors: list[sp.Expr]) -> sp.Expr:
+    """One coefficient and one exponential for the whole product."""
+    scales, exponents, others = [], [], []
+    for factor in (inner for outer in factors for inner in sp.Mul.make_args(outer)):
+        if factor.is_number:
+            scales.append(factor)
+            continue
+        scale, exponent, rest = _monic(factor, signed=True)
+        scales.append(scale)
+        exponents.append(exponent)
+        others.append(rest)
+    scale = sp.Mul(*scales)
+    return sp.Mul(decimal(ball(scale)) if scale.has(sp.Float) else scale, sp.exp(sp.Add(*exponents)), *others)
+
+
+def _growth(term: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+    """`term` as `exp(exponent) * rest`."""
+    factors = sp.Mul.make_args(term)
+    growing = [factor for factor in factors if isinstance(factor, sp.exp) and not factor.is_number]
+    if not growing:
+        return sp.S.Zero, term
+    return sp.Add(*(factor.exp for factor in growing)), sp.Mul(*(f for f in factors if f not in growing))
+
+
+def _monic(part: sp.Expr, *, signed: bool) -> tuple[sp.Expr, sp.Expr, sp.Expr]:
+    """`part` as `scale * exp(exponent) * rest`, where one term of `rest` has neither."""
+    terms = [(*term.as_coeff_Mul(),) for term in sp.Add.make_args(part)]
+    split = [(coefficient, *_growth(factor)) for coefficient, factor in terms]
+    lead, exponent, _ = min(split, key=lambda term: (term[1] != 0, term[0].is_Float, term[2] == 1, _order(term[2])))
+    if not lead.is_Float:
+        lead = sp.S.One
+    if lead is sp.S.One and exponent == 0:
+        return lead, exponent, part
+    scale = lead if signed else abs(lead)
+    ratios = [sp.sign(c / scale) if c is lead else c / scale for c, _, _ in split]
+    rest = sp.Add(*(ratio * sp.exp(e - exponent) * f for ratio, (_, e, f) in zip(ratios, split, strict=True)))
+    return scale, exponent, rest
+
+
+@lru_cache(maxsize=1024)
+def _order(factor: sp.Expr) -> tuple:
+    """The leading term of a sum is the same whatever its decimals are, and is of high degree."""
+    return -_terms(factor), sorted((symbol.name for symbol in factor.free_symbols), reverse=True)
+
+
+def multiply_out(solution: Solution) -> Solution:
+    """Products and whole powers of sums as plain sums, whose coefficients are independent."""
+    return normalise({name: _multiplied(expression) for name, expression in solution.items()})
+
+
+def _multiplied(part: sp.Expr) -> sp.Expr:
+    if not part.args or not part.has(sp.Float):
+        return part
+    part = _rebuild(part, [_multiplied(arg) for arg in part.args])
+    if part.is_Pow and part.base.is_Add and part.exp.is_Integer and 1 < part.exp <= 12:
+        factors = [part.base] * int(part.exp)
+    elif part.is_Mul:
+        factors = list(part.args)
+    else:
+        return part
+    total = sp.S.One
+    for factor in factors:
+        pairs = [(a, b) for a in sp.Add.make_args(total) for b in sp.Add.make_args(factor)]
+        if len(pairs) > _MAX_TERMS:
+            return part
+        total = sp.Add(*(a * b for a, b in pairs))
+    return total

@@ -1,0 +1,94 @@
+"""From trained decimals to decimals of the working precision, each of them determined by the relations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import sympy as sp
+from flint import arb, ctx
+
+from ses_ray.problem.model import Problem, Solution
+from ses_ray.verify.constants.clean import clean, multiply_out
+from ses_ray.verify.constants.numbers import fraction
+from ses_ray.verify.constants.refine import Fit, redundant, refine
+from ses_ray.verify.constants.system import System
+from ses_ray.verify.constants.template import Template, ball
+
+
+@dataclass(frozen=True)
+class Settled:
+    solution: Solution
+    residual: arb
+    converged: bool
+
+
+def settle(problem: Problem, solution: Solution, *, shared: bool, may_expand: bool = True) -> Settled:
+    """With `shared`, equal decimals stay equal."""
+    template = Template.of(solution, shared=shared)
+    if not template.symbols:
+        return Settled(solution, arb(0), True)
+    system = System(problem, template)
+    fit = refine(system, template.values)
+    if fit.jacobian is None:
+        return Settled(template.fill(fit.values), fit.residual, False)
+    if fit.multiplicity > 1:
+        with ctx.workprec(ctx.prec * fit.multiplicity):
+            sharper = refine(System(problem, template), fit.values)
+        return Settled(_filled(problem, template, system, sharper if sharper.converged else fit), fit.residual, True)
+    order = sorted(range(system.size), key=template.depths.__getitem__)
+    if spare := redundant(fit.jacobian, order):
+        refined = template.fill(fit.values)
+        if may_expand and (expanded := multiply_out(refined)) != refined:
+            expanded = clean(problem, expanded, arb((1, -ctx.prec // 2)))
+            if (other := settle(problem, expanded, shared=False, may_expand=False)).converged:
+                return other
+        fit = _pin(problem, template, system, fit, spare)
+    return Settled(_filled(problem, template, system, fit), fit.residual, True)
+
+
+def _values(system: System, fit: Fit) -> list[arb]:
+    """With 0 for what has fallen to the working precision."""
+    floor = arb((1, -ctx.prec * 3 // 4))
+    return [arb(0) if abs(v) < scale * floor else v for v, scale in zip(fit.values, system.scales, strict=True)]
+
+
+def _filled(problem: Problem, template: Template, system: System, fit: Fit) -> Solution:
+    return clean(problem, template.fill(_values(system, fit)), arb(0))
+
+
+def _pin(problem: Problem, template: Template, system: System, fit: Fit, spare: list[int]) -> Fit:
+    """Gives each parameter that the relations leave free the simplest value that the others can make up for."""
+    fixed: list[int] = []
+    varying = _varying(template.fill(_values(system, fit)))
+    for index in reversed(spare):
+        fixed.append(index)
+        for target in _targets(fit.values[index]):
+            moved = refine(system, [target if i == index else v for i, v in enumerate(fit.values)], fixed)
+            if moved.converged and _varying(filled := template.fill(_values(system, moved))) == varying:
+                if _in_bounds(problem, filled):
+                    fit = moved
+                    break
+    return fit
+
+
+def _varying(solution: Solution) -> list[tuple[set[sp.Symbol], bool]]:
+    """What a choice of constants must keep, or `y = 0` would answer every homogeneous problem."""
+    return [(expression.free_symbols, expression == 0) for expression in solution.values()]
+
+
+def _in_bounds(problem: Problem, solution: Solution) -> bool:
+    bounded = ((unknown.bounds, solution[unknown.name]) for unknown in problem.unknowns if unknown.bounds)
+    return all(low <= value <= high for (low, high), value in bounded)
+
+
+def _targets(value: arb) -> Iterator[arb]:
+    if (near := fraction(value, arb(1e-9), 10**4)) is not None:
+        yield ball(near)
+    yield arb(0)
+    if 0.1 < abs(value) < 10:
+        yield value.sgn()
+    unit = arb(10) ** (abs(value).log_base(10).mid().floor()) if not value.is_zero() else arb(1)
+    for digits in (0, 1, 3, 8):
+        step = unit / 10**digits
+        yield ((value / step + 0.5).mid().floor() * step).mid()

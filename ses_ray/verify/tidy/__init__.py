@@ -1,0 +1,1 @@
+"""The short form that a person would write. Every rewrite is an identity where the expression is real."""

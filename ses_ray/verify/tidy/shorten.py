@@ -1,0 +1,138 @@
+"""A greedy search for the shortest spelling, inner parts first."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+
+import sympy as sp
+
+from ses_ray.problem.model import Solution
+from ses_ray.verify.tidy import identities
+from ses_ray.verify.tidy.fractions import Fraction
+from ses_ray.verify.tidy.identities import growth
+from ses_ray.verify.tidy.size import length
+
+_MARGIN = 1.5
+"""What regrouping a sum must save: `x**2 + y**2 + x*y**2` reads better than `x**2 + y**2*(x + 1)`."""
+
+
+def tidy(solution: Solution, functions: frozenset[str] | None = None) -> Solution:
+    """`functions` are the only ones that may be brought in; None allows all."""
+    if functions is not None:
+        functions |= {type(call).__name__ for each in solution.values() for call in each.atoms(sp.Function)}
+    return {name: _shortest(expression, functions, 2) for name, expression in solution.items()}
+
+
+@lru_cache(maxsize=4096)
+def _shortest(part: sp.Expr, functions: frozenset[str] | None, effort: int) -> sp.Expr:
+    """`effort` is how many rewrites in a row may be tried before one pays."""
+    if not part.args:
+        return part
+    args = tuple(_shortest(arg, functions, effort) for arg in part.args)
+    if args != part.args:
+        part = part.func(*args)
+    if part.is_Mul:
+        part = _merged(part)
+    best, bar = part, length(part)
+    for form, margin in _forms(part) if effort and part.args else ():
+        if form != part and length(form) < 2 * length(part) + 12:
+            form = _shortest(form, functions, effort - 1)
+            if length(form) + margin < bar and _allowed(form, functions):
+                best, bar = form, length(form) + margin
+    return part if best is part else _shortest(best, functions, effort)
+
+
+def _allowed(part: sp.Expr, functions: frozenset[str] | None) -> bool:
+    if part.has(sp.I, sp.nan, sp.zoo):
+        return False
+    return functions is None or all(
+        call.is_number or type(call).__name__ in functions for call in part.atoms(sp.Function)
+    )
+
+
+def _merged(product: sp.Expr) -> sp.Expr:
+    """With one exponential."""
+    if sum(isinstance(factor, sp.exp) or factor is sp.E for factor in product.args) < 2:
+        return product
+    exponent, rest = growth(product)
+    return sp.exp(exponent) * rest
+
+
+def _forms(part: sp.Expr) -> Iterator[tuple[sp.Expr, float]]:
+    """Other spellings, each with what it must save."""
+    if part.is_Add:
+        yield from ((form, _MARGIN) for form in _sum_forms(part))
+        yield from ((part - old + new, 0.5) for old, new in identities.pair_forms(part))
+    elif part.is_Function:
+        yield from ((form, 0.0) for form in identities.call_forms(part))
+    else:
+        yield from ((form, 0.01) for form in _scalings(part))
+        yield from ((form, 0.01) for form in identities.product_forms(part))
+
+
+def _sum_forms(total: sp.Expr) -> Iterator[sp.Expr]:
+    if length(total) < 7:
+        return
+    factors = [[factor for factor in sp.Mul.make_args(term) if not factor.is_Number] for term in total.args]
+    counts = Counter(factor for each in factors for factor in each)
+    for factor in sorted((f for f in counts if counts[f] > 1), key=lambda f: -(counts[f] - 1) * length(f))[:2]:
+        having = [term for term, each in zip(total.args, factors, strict=True) if factor in each]
+        yield total - sp.Add(*having) + factor * sp.Add(*(term / factor for term in having))
+    yield from identities.square_forms(total)
+    yield from identities.exponential_forms(total)
+    bases = Counter(factor.as_base_exp()[0] for each in factors for factor in each)
+    nested = any(base.is_Add for base in bases)
+    if (nested or max(bases.values(), default=0) > 1) and (fraction := Fraction.of(total)) is not None:
+        yield fraction.factored()
+        if nested:
+            yield fraction.expanded()
+        yield from _completed_powers(total, [base for base, count in bases.items() if base.is_Symbol and count > 1])
+
+
+def _completed_powers(total: sp.Expr, variables: list[sp.Symbol]) -> Iterator[sp.Expr]:
+    """The sum about the centre of its highest power of a variable: `x**2 - 2*x + y` is `(x - 1)**2 + y - 1`."""
+    completed, rest = [], total
+    for variable in variables:
+        levels: dict[int, sp.Expr] = {}
+        for term in sp.Add.make_args(rest):
+            coefficient, degree = term.as_coeff_exponent(variable)
+            if degree.is_Integer and degree > 0 and not coefficient.has(variable):
+                levels[int(degree)] = levels.get(int(degree), sp.S.Zero) + coefficient
+        top = max(levels, default=0)
+        if 1 < top <= 8 and top - 1 in levels and not levels[top].is_Add:
+            centre = sp.expand_mul(levels[top - 1] / (top * levels[top]))
+            power = levels[top] * (variable + centre) ** top
+            if (fraction := Fraction.of(power)) is not None:
+                completed.append(power)
+                rest -= fraction.expanded()
+    if completed:
+        yield sp.Add(*completed, rest)
+
+
+def _scalings(product: sp.Expr) -> Iterator[sp.Expr]:
+    """A factor moved into or out of one of the sums in a product, and radicals joined."""
+    factors = sp.Mul.make_args(product)
+    constants = [factor for factor in factors if factor.is_number]
+    radicals = [f for f in factors if f.is_Pow and f.exp.is_Rational and f.exp.q == 2 and abs(f.exp.p) == 1]
+    if len(radicals) > 1:
+        yield product / sp.Mul(*radicals) * sp.sqrt(sp.Mul(*(f.base ** (2 * f.exp) for f in radicals)))
+    for factor in factors:
+        base, exponent = factor.as_base_exp()
+        if not base.is_Add or not exponent.is_Rational:
+            continue
+        others = [other for other in factors if other is not factor]
+        content = base.primitive()[0]
+        scales = [1 / content, -1 / content] if exponent.is_Integer else [1 / content]
+        scales += [sp.exp(-rate) for term in base.args[:2] if (rate := growth(term)[0]) != 0 and len(factors) > 1]
+        if abs(exponent.p) == 1:
+            constant = sp.Mul(*(c for c in constants if c is not factor))
+            inward = [constant] if exponent.is_Integer else [abs(constant)]
+            inward += [
+                other for other in others if isinstance(other, sp.exp) or (exponent.is_Integer and not other.is_number)
+            ][:2]
+            scales += [each ** (1 / exponent) for each in inward]
+        for scale in dict.fromkeys(scales):
+            if scale != 1:
+                yield sp.Mul(*others, scale**-exponent, sp.Add(*(scale * term for term in base.args)) ** exponent)
