@@ -12,29 +12,27 @@ from ses_ray.operators.balls import BALLS
 from ses_ray.problem.model import Problem, Solution
 from ses_ray.verify.constants.numbers import fraction
 from ses_ray.verify.constants.template import Template, ball, decimal, sample
+from ses_ray.verify.tidy.size import nodes
 
 _MAX_TERMS = 120
 
 
 def clean(problem: Problem, solution: Solution, tolerance: arb) -> Solution:
     """Takes differences below `tolerance` for noise. That is a guess, which refinement then tests."""
-    if tolerance > 0:
-        solution = _prune(problem, _round_exponents(solution, tolerance), tolerance)
-    solution = normalise(solution)
-    for _ in range(3 if tolerance > 0 else 0):
-        tied = _tie(solution, tolerance)
-        if sum(map(_terms, tied.values())) == sum(map(_terms, solution.values())):
-            return tied
-        solution = normalise(_prune(problem, tied, tolerance))
+    if tolerance.is_zero():
+        return normalise(solution)
+    solution = _round_exponents(solution, tolerance)
+    for _ in range(4):
+        pruned = _prune(problem, solution, tolerance)
+        solution = _tie(normalise(pruned), tolerance)
+        if sum(map(nodes, solution.values())) == sum(map(nodes, pruned.values())):
+            break
+        solution = _round_exponents(solution, tolerance)
     return solution
 
 
 def normalise(solution: Solution) -> Solution:
     return {name: _normal(expression) for name, expression in solution.items()}
-
-
-def _terms(expression: sp.Expr) -> int:
-    return sum(map(_terms, expression.args)) + 1
 
 
 def _round_exponents(solution: Solution, tolerance: arb) -> Solution:
@@ -178,7 +176,7 @@ def _monic(part: sp.Expr, *, signed: bool) -> tuple[sp.Expr, sp.Expr, sp.Expr]:
 @lru_cache(maxsize=1024)
 def _order(factor: sp.Expr) -> tuple:
     """The leading term of a sum is the same whatever its decimals are, and is of high degree."""
-    return -_terms(factor), sorted((symbol.name for symbol in factor.free_symbols), reverse=True)
+    return -nodes(factor), sorted((symbol.name for symbol in factor.free_symbols), reverse=True)
 
 
 def multiply_out(solution: Solution) -> Solution:

@@ -18,14 +18,8 @@ _STALL = 0.6
 @dataclass(frozen=True)
 class Fit:
     values: list[arb]
-    residual: arb
-    jacobian: arb_mat | None = None
-    """Only where the residual fell to the working precision."""
-    multiplicity: int = 1
-
-    @property
-    def converged(self) -> bool:
-        return self.jacobian is not None
+    jacobian: arb_mat
+    multiplicity: int
 
 
 def _norm(column: arb_mat) -> arb:
@@ -42,9 +36,9 @@ def _step(residual: arb_mat, jacobian: arb_mat, size: arb) -> arb_mat:
     return -normal.mid().solve((transposed * residual).mid(), algorithm="approx").mid()
 
 
-def refine(system: System, start: Sequence[arb], fixed: Collection[int] = (), *, leap: bool = True) -> Fit:
+def refine(system: System, start: Sequence[arb], fixed: Collection[int] = (), *, leap: bool = True) -> Fit | None:
     """Steps that shrink by a steady ratio show a multiple root; with `leap`, their whole series is taken at once."""
-    values, best = list(start), Fit(list(start), arb("inf"))
+    values, best = list(start), arb("inf")
     lengths: list[arb] = []
     multiplicity, setbacks = 1, 0
     for _ in range(_MAX_STEPS):
@@ -57,10 +51,9 @@ def refine(system: System, start: Sequence[arb], fixed: Collection[int] = (), *,
                 jacobian[row, index] = 0
         size = _norm(residual)
         if size < arb((1, _GUARD_BITS - ctx.prec)):
-            return Fit(values, size, jacobian, multiplicity)
-        setbacks += not size < best.residual * _STALL
-        if size < best.residual:
-            best = Fit(values, size)
+            return Fit(values, jacobian, multiplicity)
+        setbacks += not size < best * _STALL
+        best = best.min(size)
         step = _step(residual, jacobian, size)
         if setbacks > 3 or not _norm(residual + jacobian * step) < size * _STALL:
             break
@@ -69,7 +62,7 @@ def refine(system: System, start: Sequence[arb], fixed: Collection[int] = (), *,
             multiplicity = _multiplicity(lengths[-3:])
         values = [(v + multiplicity * step[i, 0] * system.scales[i]).mid() for i, v in enumerate(values)]
     # A flat but simple root looks multiple from afar.
-    return refine(system, start, fixed, leap=False) if multiplicity > 1 else best
+    return refine(system, start, fixed, leap=False) if multiplicity > 1 else None
 
 
 def _multiplicity(lengths: list[arb]) -> int:

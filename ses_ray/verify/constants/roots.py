@@ -61,6 +61,10 @@ def _guesses(namer: Namer, value: arb) -> Iterator[sp.Expr | None]:
             if image.is_finite() and abs(image.mid()) < 1e30 and (name := first_name(image, *plain)) is not None:
                 argument = invert(namer, function, name, scaled)
                 yield None if argument is None else argument / scale
+    positive = [number for number in sorted(namer.rationals, key=_height) if number > 0][:6]
+    for base in dict.fromkeys(a / b for a in positive for b in (sp.S.One, *positive) if a > b):
+        if (power := first_name(ball(base) ** value, *plain)) is not None:
+            yield sp.log(power) / sp.log(base)
     yield from _radicals(namer, value)
     shifts = sorted({side * number for number in namer.rationals for side in (1, -1)} | {0, 1, -1}, key=_height)
     for shift in shifts[:15]:

@@ -3,58 +3,44 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import sympy as sp
 from flint import arb, ctx
 
 from ses_ray.problem.model import Problem, Solution
-from ses_ray.verify.constants.clean import clean, multiply_out
+from ses_ray.verify.constants.clean import clean, multiply_out, normalise
 from ses_ray.verify.constants.numbers import fraction
 from ses_ray.verify.constants.refine import Fit, redundant, refine
 from ses_ray.verify.constants.system import System
 from ses_ray.verify.constants.template import Template, ball
 
 
-@dataclass(frozen=True)
-class Settled:
-    solution: Solution
-    residual: arb
-    converged: bool
-
-
-def settle(problem: Problem, solution: Solution, *, shared: bool, may_expand: bool = True) -> Settled:
-    """With `shared`, equal decimals stay equal."""
+def settle(problem: Problem, solution: Solution, *, shared: bool, may_expand: bool = True) -> Solution | None:
+    """None for a mere fit. With `shared`, equal decimals stay equal."""
     template = Template.of(solution, shared=shared)
     if not template.symbols:
-        return Settled(solution, arb(0), True)
+        return None
     system = System(problem, template)
     fit = refine(system, template.values)
-    if fit.jacobian is None:
-        return Settled(template.fill(fit.values), fit.residual, False)
+    if fit is None:
+        return None
     if fit.multiplicity > 1:
         with ctx.workprec(ctx.prec * fit.multiplicity):
-            sharper = refine(System(problem, template), fit.values)
-        return Settled(_filled(problem, template, system, sharper if sharper.converged else fit), fit.residual, True)
-    order = sorted(range(system.size), key=template.depths.__getitem__)
-    if spare := redundant(fit.jacobian, order):
-        refined = template.fill(fit.values)
+            fit = refine(System(problem, template), fit.values) or fit
+    elif spare := redundant(fit.jacobian, sorted(range(system.size), key=template.depths.__getitem__)):
+        refined = template.fill(_values(system, fit))
         if may_expand and (expanded := multiply_out(refined)) != refined:
             expanded = clean(problem, expanded, arb((1, -ctx.prec // 2)))
-            if (other := settle(problem, expanded, shared=False, may_expand=False)).converged:
-                return other
+            if (settled := settle(problem, expanded, shared=False, may_expand=False)) is not None:
+                return settled
         fit = _pin(problem, template, system, fit, spare)
-    return Settled(_filled(problem, template, system, fit), fit.residual, True)
+    return normalise(template.fill(_values(system, fit)))
 
 
 def _values(system: System, fit: Fit) -> list[arb]:
     """With 0 for what has fallen to the working precision."""
     floor = arb((1, -ctx.prec * 3 // 4))
     return [arb(0) if abs(v) < scale * floor else v for v, scale in zip(fit.values, system.scales, strict=True)]
-
-
-def _filled(problem: Problem, template: Template, system: System, fit: Fit) -> Solution:
-    return clean(problem, template.fill(_values(system, fit)), arb(0))
 
 
 def _pin(problem: Problem, template: Template, system: System, fit: Fit, spare: list[int]) -> Fit:
@@ -65,7 +51,7 @@ def _pin(problem: Problem, template: Template, system: System, fit: Fit, spare: 
         fixed.append(index)
         for target in _targets(fit.values[index]):
             moved = refine(system, [target if i == index else v for i, v in enumerate(fit.values)], fixed)
-            if moved.converged and _varying(filled := template.fill(_values(system, moved))) == varying:
+            if moved is not None and _varying(filled := template.fill(_values(system, moved))) == varying:
                 if _in_bounds(problem, filled):
                     fit = moved
                     break

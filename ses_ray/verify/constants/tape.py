@@ -89,7 +89,7 @@ class _Tracer:
         if exponent is sp.S.One:
             return lambda base: base
         compute = _powers(exponent) if exponent.q <= 2 else lambda base: base ** BALLS.number(exponent)
-        return lambda base: base.once(exponent, compute, slopes)
+        return lambda base: base.once((exponent,), compute, slopes)
 
     def function(self, function: Function) -> Callable[..., Node]:
         compute = BALLS.function(function)
