@@ -20,12 +20,12 @@ class SesRecipe:
     auxiliary_range: float = 2.0
 
     # Left open by the paper.
-    learning_rate: float = 1e-3
-    tune_rate: float = 1e-4
-    l1: float = 1e-3
+    learning_rate: float = 0.03
+    tune_rate: float = 0.0001
+    l1: float = 0.003
     prune_period: int = 10_000
     weights_per_condition: int = 4
     boundary_points: int = 64
-    init_scale: float = 0.5
+    init_scale: float = 0.2
     clip: float = 100.0
     precision: int = 32
