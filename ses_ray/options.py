@@ -76,11 +76,6 @@ class Options:
             "ses": asdict(self.ses),
         }
 
-    @classmethod
-    def from_dict(cls, values: dict[str, Any]) -> Options:
-        operators = None if values["operators"] is None else tuple(values["operators"])
-        return cls(**values | {"operators": operators, "ses": SesRecipe(**values["ses"])})
-
     @property
     def time_limit(self) -> float | None:
         """The budget in force. Restarts and the paper's recipe have a fixed effort, so none by default."""
@@ -128,5 +123,5 @@ def _check_recipe(recipe: SesRecipe) -> None:
             require_integer(f"ses_{name}", value, 1 if name in _POSITIVE_IN_RECIPE else 0)
         elif type(setting.default) is float:
             limit = 1 if name.endswith("share") else math.inf
-            if not (isinstance(value, Real) and 0 <= value < limit):
+            if not (isinstance(value, Real) and 0 <= float(value) < limit):
                 raise OptionError(f"ses_{name} must be a number of at least 0 and below {limit}, not {value!r}")

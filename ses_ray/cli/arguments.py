@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 import sys
 from argparse import SUPPRESS, Action, ArgumentParser
 from collections.abc import Sequence
@@ -25,8 +26,8 @@ def parse(arguments: Sequence[str]) -> tuple[str, dict[str, Any]]:
     name, *rest = arguments
     parser = commands[name]
     if name == "solve":  # a leading space keeps argparse from taking -u'' = 1 for an option
-        rest = [f" {word}" if word[:1] == "-" and word[:2] != "--" and word != "-h" else word for word in rest]
-    given, strays = parser.parse_known_intermixed_args([word for word in rest if word != "--" or name != "solve"])
+        rest = [f" {word}" if re.fullmatch("-[^-].+", word, re.DOTALL) else word for word in rest if word != "--"]
+    given, strays = parser.parse_known_intermixed_args(rest)
     if strays:
         nearest = difflib.get_close_matches(strays[0].partition("=")[0], parser._option_string_actions, n=1)
         parser.error(f"unknown argument {strays[0]!r}" + (f"; did you mean {nearest[0]}?" if nearest else ""))

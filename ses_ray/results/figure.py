@@ -29,7 +29,8 @@ def _draw(view: View, axes: Axes, page: Figure) -> None:
     if view.values is None or view.ranges is None:
         return
     if view.values.ndim == 1:
-        axes.plot(np.linspace(*view.ranges[0], 2 * len(view.values) + 1)[1::2], view.values)
+        low, high = view.ranges[0]
+        axes.plot(np.linspace(low, high, 2 * len(view.values) + 1)[1::2], view.values)
     else:
         axes.set_ylabel(view.labels[1], parse_math=False)
         page.colorbar(axes.imshow(view.values, origin="lower", extent=tuple(view.ranges.ravel()), aspect="auto"))

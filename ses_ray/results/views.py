@@ -12,6 +12,7 @@ from ses_ray.operators.arrays import evaluate
 from ses_ray.problem.model import Data, Problem, Relation, Solution
 from ses_ray.problem.printing import signature
 from ses_ray.results.measures import box
+from ses_ray.verify.trees import derivative, put
 
 _POINTS_ALONG = {1: 400, 2: 40}
 _MOST_DOTS = 300
@@ -69,7 +70,10 @@ class _Plane:
 
 def _residual(equation: Relation, solution: Solution, problem: Problem, plane: _Plane) -> np.ndarray:
     """The left side less the right, in double precision: an exact solution leaves rounding."""
-    uses = [probe.of(solution[probe.unknown.name]) for probe in equation.probes]
+    uses = []
+    for probe in equation.probes:
+        slope = derivative(solution[probe.unknown.name], probe.unknown.args, probe.orders)
+        uses.append(put(slope, dict(zip(probe.unknown.args, probe.at, strict=True))))
     inputs = np.hstack([plane.points, evaluate(uses, problem.variables, plane.points).T])
     symbols = [*problem.variables, *(probe.symbol for probe in equation.probes)]
     return np.asarray(evaluate([equation.residual], symbols, inputs)[0])

@@ -60,7 +60,7 @@ def _math(element: Element) -> list[Any]:
     if len(text) > 1 and text.isalpha() and not element.attrib:  # a function's name, which TeX sets a little apart
         return ["mo", {"lspace": "0.17em", "rspace": "0"}, text]
     attributes = {name: value for name, value in element.attrib.items() if name in _MATH_ATTRIBUTES}
-    return [element.tag, attributes, *(list(map(_math, element)) or [text])]
+    return [element.tag, attributes, *map(_math, element)] if len(element) else [element.tag, attributes, text]
 
 
 def _view(view: View) -> dict[str, Any]:
