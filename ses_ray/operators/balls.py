@@ -66,7 +66,7 @@ class Balls:
     def function(self, function: Function) -> Callable[..., arb]:
         compute: Callable[..., arb] = _RENAMED.get(function.name) or getattr(arb, function.name)
         # Arb bounds sin, atan, tanh and erf even of NaN, which would hide a value that is not real.
-        return lambda *args: compute(*args) if all(arg.is_finite() for arg in args) else NAN
+        return lambda *args: compute(*args) if all(map(arb.is_finite, args)) else NAN
 
 
 BALLS = Balls()

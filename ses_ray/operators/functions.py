@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import sympy as sp
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Function:
     """A function of one argument, after an order where it has one. Its derivative rule is SymPy's."""
 

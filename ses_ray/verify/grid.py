@@ -26,6 +26,10 @@ class UnprovedError(Exception):
     """Says what could not be shown of a solution."""
 
 
+class NotFiniteError(UnprovedError):
+    """A solution is infinite somewhere, or not real."""
+
+
 class Grid:
     def __init__(self, domain: Box, margins: Iterable[sp.Expr]) -> None:
         self.domain = domain

@@ -102,6 +102,12 @@ class _Intervals:
                 low, high = _monotone(compute, abs(args[0]))
             elif name in _RISING or name in _FALLING:
                 low, high = _monotone(compute, args[0], name in _RISING)
+            elif name in ("besseli", "besselk") and args[0].low >= 0 and args[1].low >= 0:
+                low, high = _monotone(lambda z: compute(args[0].low.union(args[0].high), z), args[1], name == "besseli")
+            elif name == "besselj" and args[0].low == args[0].high and args[0].low.is_integer():
+                ball = args[1].low.union(args[1].high)  # Arb's own bound is wide, and the slope is at most 1
+                ball = compute(args[0].low, ball.mid()) + arb(0, ball.rad())
+                low, high = _between(ball, ball)
             else:
                 ball = compute(*(low.union(high) for low, high in args))
                 low, high = _between(ball, ball)
@@ -119,14 +125,27 @@ def side_throughout(expression: sp.Expr, box: Box) -> int:
     with ctx.workprec(_BITS):
         if not box:
             return side_of(value_of(expression))
-        whole = [_between(value_of(low), value_of(high)) for low, high in box.values()]
+        whole = _hull(box)
         bound = Program(list(box), [expression], _INTERVALS)
         if side := bound(*whole)[0].side:
             return side
         side = bound(*map(_middle, whole))[0].side
+        corners = zip(*([Interval(end, end) for end in z] for z in whole), strict=True)
+        if not side or any(bound(*corner)[0].side != side for corner in corners):
+            return 0
         slopes = Program(list(box), [slope(expression, variable) for variable in box], _INTERVALS)
         smooth = not expression.has(sp.sign)
-        return side if side and _stays(side, bound, slopes if smooth else None, whole) else 0
+        return side if _stays(side, bound, slopes if smooth else None, whole) else 0
+
+
+def is_bounded(expression: sp.Expr, box: Box) -> bool:
+    """Whether one bound over the whole box shows it to be, wherever it is real."""
+    with ctx.workprec(_BITS):
+        return all(end.is_finite() for end in Program(list(box), [expression], _INTERVALS)(*_hull(box))[0])
+
+
+def _hull(box: Box) -> list[Interval]:
+    return [_between(value_of(low), value_of(high)) for low, high in box.values()]
 
 
 def _middle(z: Interval) -> Interval:

@@ -126,9 +126,15 @@ class Sampler:
                 ranges = [(value_of(low), value_of(high) - value_of(low)) for low, high in self._box.values()]
                 self._compiled[bits] = Program([GAP, *self._box], self._expressions, EDGE_BALLS), ranges
             program, ranges = self._compiled[bits]
-            # An irrational share, so that no rational frequency has its zeros on the points.
-            point = [low + width * arb(math.asin(s)).sin() for (low, width), s in zip(ranges, shares, strict=True)]
+            point = [low + width * _irrational(s, bits) for (low, width), s in zip(ranges, shares, strict=True)]
             return program(gap, *point)
+
+
+@lru_cache(maxsize=4096)
+def _irrational(share: float, bits: int) -> arb:
+    """Much the same share, but such that no rational frequency has its zeros on the points."""
+    with ctx.workprec(bits):
+        return arb(math.asin(share)).sin()
 
 
 def part_of(box: Box, variables: frozenset[sp.Symbol]) -> Box:

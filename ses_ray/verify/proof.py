@@ -11,9 +11,9 @@ from ses_ray.deadline import Deadline
 from ses_ray.operators import UnsupportedError
 from ses_ray.outcome import Verdict
 from ses_ray.problem.model import Problem, Relation, Solution
-from ses_ray.verify.grid import UnprovedError
-from ses_ray.verify.identity import needed_bits, vanishes
-from ses_ray.verify.points import ROUGH_BITS, TRUSTED_SHARE
+from ses_ray.verify.grid import NotFiniteError, UnprovedError
+from ses_ray.verify.identity import SURVEY_BITS, needed_bits, vanishes
+from ses_ray.verify.points import ROUGH_BITS, TRUSTED_SHARE, Box, Sampler, part_of, spread
 from ses_ray.verify.regularity import Regularity, approaches
 from ses_ray.verify.residual import has_pole, measure, peak, table
 from ses_ray.verify.signs import sign_inside
@@ -22,6 +22,7 @@ from ses_ray.verify.trees import minus, put, symbols
 
 PRINTED_DIGITS = 17
 _ROUNDING_TOLERANCE = 1e-12
+_PLAIN_MISS = 1e-6
 
 
 def judge(problem: Problem, solution: Solution, deadline: Deadline) -> Verdict:
@@ -29,22 +30,23 @@ def judge(problem: Problem, solution: Solution, deadline: Deadline) -> Verdict:
     printed = {name: _rounded(sp.S(value)) for name, value in solution.items()}
     if fault := _misfit(problem, printed):
         return Verdict(printed, "failed", math.inf, fault)
-    case, shown = Substitution(problem, solution), Substitution(problem, printed)
+    case = Substitution(problem, solution)
+    decimals = case.decimals
+    shown = Substitution(problem, printed) if decimals else case
     try:
         residual, missed = measure(shown)
         if residual == math.inf or (problem.relations and has_pole(shown)):
             return Verdict(printed, "failed", math.inf, "it is not real and finite on the whole domain")
-        decimals = [number for value in case.solution.values() for number in value.atoms(sp.Float)]
         if problem.data:
             doubt = "it is a fit to data"
         elif any(number._prec <= ROUGH_BITS for number in decimals):
             doubt = "its decimals could not be refined to a solution at high precision"
-        elif missed and not decimals:
+        elif missed and (not decimals or residual > _PLAIN_MISS):
             doubt = _misses(missed)
         else:
             found = deadline.attempt(lambda: _doubt(case, shown if decimals else None))
             doubt = "the time ran out before it was verified; try a larger budget" if found is None else found
-    except UnsupportedError as error:
+    except (UnsupportedError, NotFiniteError) as error:
         return Verdict(printed, "failed", math.inf, str(error))
     if doubt:
         return Verdict(printed, "approximate", residual, doubt)
@@ -96,6 +98,8 @@ def _doubt(case: Substitution, rounded: Substitution | None) -> str:
         if rounded:
             _check_rounding(case, rounded)
             _check_sharpness(case)
+    except NotFiniteError:
+        raise
     except UnprovedError as error:
         return str(error)
     return ""
@@ -114,7 +118,7 @@ def _residuals(case: Substitution, relation: Relation, regularity: Regularity) -
     """All that must vanish for a relation to hold. At a point where the solution may be singular, that is a limit."""
     residual = case.residual(relation)
     fixed = {probe: {v: at for v, at in case.place(probe).items() if not symbols(at)} for probe in relation.probes}
-    if any(fixed.values()) and table([residual], case) is not None:
+    if any(fixed.values()) and _has_value(residual, case.problem.domain):
         fixed = {probe: {v: pins[v] for v in pins if v in regularity.singular} for probe, pins in fixed.items()}
     if not any(fixed.values()):
         yield residual
@@ -128,6 +132,11 @@ def _residuals(case: Substitution, relation: Relation, regularity: Regularity) -
     for turn in range(max(map(len, paths.values()))):
         places = {probe: {**case.place(probe), **ways[turn % len(ways)]} for probe, ways in paths.items()}
         yield case.residual(relation, {probe.symbol: put(case.field(probe), at) for probe, at in places.items()})
+
+
+def _has_value(expression: sp.Expr, domain: Box) -> bool:
+    box = part_of(domain, symbols(expression))
+    return bool(Sampler([expression], box)(spread(len(box), 1)[0], SURVEY_BITS)[0].is_finite())
 
 
 def _check_rounding(case: Substitution, rounded: Substitution) -> None:

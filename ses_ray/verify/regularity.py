@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import sympy as sp
+from flint import arb
 
 from ses_ray.problem.model import Unknown
-from ses_ray.verify.grid import Grid, Pins, UnprovedError, factors
+from ses_ray.verify.grid import Grid, NotFiniteError, Pins, UnprovedError, factors
 from ses_ray.verify.hazards import Hazard, hazards
 from ses_ray.verify.identity import vanishes
-from ses_ray.verify.intervals import side_throughout
-from ses_ray.verify.points import GAP, Box
-from ses_ray.verify.signs import sign_inside, unfolded
+from ses_ray.verify.intervals import is_bounded, side_throughout
+from ses_ray.verify.kinks import are_slanted, jump, vanishes_on_each_side
+from ses_ray.verify.points import GAP, Box, Sampler, part_of, spread
+from ses_ray.verify.signs import KINKS, sign_inside, unfolded
 from ses_ray.verify.substitution import Substitution
 from ses_ray.verify.trees import add, call, derivative, minus, nodes, put, slope, symbols, times
 
@@ -39,6 +41,12 @@ class Regularity:
         self.singular = frozenset().union(*map(symbols, watched))
         """The variables in which the solution may have only a limit somewhere."""
 
+        self._slanted = are_slanted(in_solution + in_equations) and all(h.node.func in KINKS for h in in_conditions)
+        if self._slanted:
+            self.singular = frozenset()
+            for unknown, found in own.items():
+                self._check_kinks(unknown, found)
+            return
         for hazard in in_solution + in_equations + in_conditions:
             self._check_cells(hazard)
         for hazard in in_equations:
@@ -46,11 +54,10 @@ class Regularity:
                 self._check_cuts(hazard)
         for unknown, found in own.items():
             for hazard in found:
-                self._check_faces(hazard.margin, hazard.margin)
-            for argument in steep[unknown]:
-                for hazard in found:
-                    if hazard.pole:
-                        self._check_faces(argument, hazard.margin)
+                self._check_faces(hazard.margin)
+            poles = {factor for hazard in found if hazard.pole for factor in factors(hazard.margin)}
+            for argument, pole in itertools.product(steep[unknown], poles):
+                self._check_faces(argument, pole)
             self._check_seams(unknown, found, steep[unknown])
 
     def _touching(self, found: list[Hazard]) -> list[Hazard]:
@@ -74,36 +81,44 @@ class Regularity:
     def _check_cuts(self, hazard: Hazard) -> None:
         """An equation must be defined at every inner point, even where the solution has a limit."""
         for pins in self.grid.seams(symbols(hazard.margin), boundary=False):
-            margin = put(hazard.margin, pins)
-            if not all(sign_inside(margin, cell) for cell in self.grid.cells(symbols(margin))):
+            if not self._is_nonzero(put(hazard.margin, pins)):
                 raise _unproved(hazard)
 
-    def _check_faces(self, expression: sp.Expr, margin: sp.Expr) -> None:
-        """Where `margin` touches zero, no factor has a zero part of the way along a face.
+    def _is_nonzero(self, expression: sp.Expr) -> bool:
+        return all(sign_inside(expression, cell) for cell in self.grid.cells(symbols(expression)))
+
+    def _check_faces(self, expression: sp.Expr, margin: sp.Expr | None = None) -> None:
+        """Where `margin`, or else the factor itself, touches zero, no factor has a zero part of the way along a face.
 
         Else one point could not speak for the face: at `t = 0`, `sqrt(t + x**2)` has a kink and
         `exp(-x**2/t)/sqrt(t)` a spike.
         """
         for factor in factors(expression):
-            variables = symbols(factor)
-            if len(variables) < 2 or side_throughout(factor, self._domain):
-                continue
-            for cell in self.grid.cells(variables | symbols(margin)):
-                if not _is_even_on_faces(factor, margin, cell):
-                    raise UnprovedError(f"it could not be shown to be finite and smooth where {_text(margin)} is 0")
+            cause = factor if margin is None else margin
+            variables = symbols(factor) | symbols(cause)
+            for cell in self.grid.cells(variables) if len(variables) > 1 else ():
+                if not _keeps_sign(unfolded(factor, cell), cause, cell):
+                    raise UnprovedError(f"it could not be shown to be finite and smooth where {_text(cause)} is 0")
 
     def _check_seams(self, unknown: Unknown, found: list[Hazard], steep: list[sp.Expr]) -> None:
         value = self._case.solution[unknown.name]
         jumps = value.has(sp.sign)
         may_escape = jumps or any(hazard.pole for hazard in found)
-        for variables in {symbols(z) for z in [hazard.margin for hazard in found] + steep}:
+        bounded = may_escape and all(is_bounded(value, cell) for cell in self.grid.cells(symbols(value)))
+        watched = [hazard.margin for hazard in found] + steep
+        for variables in set(map(symbols, watched)):
             for pins in self.grid.seams(variables, boundary=may_escape):
-                if all(side_throughout(put(hazard.margin, pins), self._domain) for hazard in found):
+                if all(self._is_nonzero(put(hazard.margin, pins)) for hazard in found):
                     continue
+                if bounded and len(pins) > 1 and not self.grid.is_inside(pins):
+                    continue  # a corner may have a different limit on each path
                 where = ", ".join(f"{variable} = {at}" for variable, at in pins.items())
-                paths = list(approaches(pins, self._domain))
-                if not all(self._same_limit(value, path, _faster(path)) for path in paths):
-                    raise UnprovedError(f"{unknown.name} has no finite limit at {where}")
+                paths = list(approaches(pins, self._domain, _balances(watched)))
+                for path in paths:
+                    if not self._same_limit(value, path, _faster(path)):
+                        if _grows(put(value, path), self._domain):
+                            raise NotFiniteError(f"{unknown.name} is infinite at {where}")
+                        raise UnprovedError(f"{unknown.name} could not be shown to have a limit at {where}")
                 if jumps and not self._same_limit(value, paths[0], pins):
                     raise UnprovedError(f"{unknown.name} jumps at {where}")
                 for orders in self._case.orders(unknown) if self.grid.is_inside(pins) else ():
@@ -111,24 +126,37 @@ class Regularity:
                     if not all(self._same_limit(rate, path, _faster(paths[0])) for path in paths):
                         raise UnprovedError(f"{unknown.name} is not smooth enough for the equations at {where}")
 
+    def _check_kinks(self, unknown: Unknown, found: list[Hazard]) -> None:
+        value = self._case.solution[unknown.name]
+        for margin in {hazard.margin for hazard in found if sign_inside(hazard.margin, self._domain) is None}:
+            if not all(self.vanishes(jump(value, margin, unknown.args, k)) for k in self._case.orders(unknown)):
+                raise UnprovedError(f"{unknown.name} is not smooth enough for the equations where {_text(margin)} is 0")
+
     def _same_limit(self, expression: sp.Expr, one: Pins, other: Pins) -> bool:
         return self.vanishes(minus(put(expression, one), put(expression, other)))
 
     def vanishes(self, expression: sp.Expr) -> bool:
-        return all(vanishes(expression, cell) for cell in self.grid.cells(symbols(expression)))
+        test = vanishes_on_each_side if self._slanted else vanishes
+        return all(test(expression, cell) for cell in self.grid.cells(symbols(expression)))
 
 
-def approaches(pins: Pins, domain: Box) -> Iterator[Pins]:
+def approaches(pins: Pins, domain: Box, balances: Iterable[sp.Expr] = (sp.S(2),)) -> Iterator[Pins]:
     """Paths to a pinned place from every side within the domain: straight, and along each face that meets there."""
     sides = [[s for s, end in zip((-1, 1), domain[v], strict=True) if at != end] for v, at in pins.items()]
     powers = [[1] * len(pins)]
     if len(pins) > 1:
-        powers += [[power if v == flat else 1 for v in pins] for flat in pins for power in (2, 3)]
+        powers += [[power if v == flat else 1 for v in pins] for flat in pins for power in balances]
     for directions, exponents in itertools.product(itertools.product(*sides), powers):
         yield {
             v: add(at, times(side * (domain[v][1] - domain[v][0]) / (place + 1), GAP**exponent))
             for place, ((v, at), side, exponent) in enumerate(zip(pins.items(), directions, exponents, strict=True))
         }
+
+
+def _balances(expressions: list[sp.Expr]) -> set[sp.Expr]:
+    """The powers of the curves on which terms may balance: `x**2 + y**10` does so on `x = y**5`."""
+    powers = {sp.S.One} | {abs(n.exp) for n in nodes(expressions) if n.is_Pow and n.exp.is_Rational and symbols(n)}
+    return {sp.S(2), sp.S(3)} | {a / b for a in powers for b in powers if a > b}
 
 
 def _faster(path: Pins) -> Pins:
@@ -147,31 +175,37 @@ def _steep_arguments(value: sp.Expr, touching: list[Hazard]) -> list[sp.Expr]:
     return [sp.together(z.doit()) for z, holder in found if len(symbols(z)) > 1 and poles & set(nodes([holder]))]
 
 
-def _is_even_on_faces(factor: sp.Expr, margin: sp.Expr, cell: Box) -> bool:
-    """Whether it keeps one sign, at its leading order, inside each face where `margin` may be zero."""
-    if len(symbols(factor) & cell.keys()) < 2:
-        return True
-    smooth = unfolded(factor, cell)
-    if smooth is None:
+def _keeps_sign(factor: sp.Expr | None, margin: sp.Expr, cell: Box) -> bool:
+    """Whether `margin` is zero only on whole faces, edges or corners, and `factor` has one sign inside each."""
+    if factor is None:
         return False
-    for variable, end in ((variable, end) for variable, ends in cell.items() for end in ends):
-        face = {other: ends for other, ends in cell.items() if other != variable}
-        margin_there = put(margin, {variable: end})
-        if variable not in symbols(factor) or side_throughout(margin_there, face):
-            continue
-        leading = smooth
-        for _ in range(_MOST_FLATNESS):
-            there = put(leading, {variable: end})
-            sign = sign_inside(there, face)
-            if sign != 0:
-                break
-            leading = slope(leading, variable)
-        whole_face = vanishes(margin_there, face) or sign is not None
-        if whole_face and not (sign and _is_even_on_faces(there, margin_there, face)):
-            return False
-        if sign is None and not sign_inside(margin_there, face):
-            return False
+    if not symbols(factor) or side_throughout(factor, cell) or side_throughout(margin, cell):
+        return True
+    sign = sign_inside(margin, cell)
+    if sign is None or (sign == 0 and not sign_inside(factor, cell)):
+        return False
+    for variable, ends in part_of(cell, symbols(factor) | symbols(margin)).items():
+        face = {other: span for other, span in cell.items() if other != variable}
+        for end in ends:
+            if not _keeps_sign(_leading(factor, variable, end, face), put(margin, {variable: end}), face):
+                return False
     return True
+
+
+def _leading(factor: sp.Expr, variable: sp.Symbol, end: sp.Expr, face: Box) -> sp.Expr | None:
+    """Its first derivative across a face that is not zero on it."""
+    for _ in range(_MOST_FLATNESS):
+        there = put(factor, {variable: end})
+        if sign_inside(there, face) != 0:
+            return there
+        factor = slope(factor, variable)
+    return None
+
+
+def _grows(expression: sp.Expr, domain: Box) -> bool:
+    sample = Sampler([expression], domain)
+    near, nearer = (abs(sample(spread(len(domain), 1)[0], 2048, arb((1, -depth)))[0]) for depth in (100, 200))
+    return bool(nearer > 1.5 * near)
 
 
 def _text(expression: sp.Expr) -> str:

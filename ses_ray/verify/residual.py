@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import sympy as sp
@@ -45,17 +46,20 @@ def points_of(dimension: int) -> list[Shares]:
     return spread(dimension, _POINTS) + near_edges(dimension, _GAPS)
 
 
-def table(expressions: list[sp.Expr], case: Substitution, gap: float = 0.0) -> list[list[arb]] | None:
+def table(expressions: Sequence[sp.Expr], case: Substitution, gap: float = 0.0) -> list[list[arb]] | None:
     """Values `[expression][point]`, or None if one is not real and finite."""
+    if not expressions:
+        return []
     box = part_of(case.problem.domain, frozenset().union(*map(symbols, expressions)))
     sample = Sampler(expressions, box)
     rows = []
     for point in points_of(len(box)):
         for bits in (_BITS, _RETRY_BITS):
             row = sample(point, bits, arb(gap))
-            if all(map(arb.is_finite, row)):
+            finite = all(map(arb.is_finite, row))
+            if finite and (row[0].rad() < 1 or side_of(row[0])):
                 break
-        else:
+        if not finite:
             return None
         rows.append(row)
     return [list(column) for column in zip(*rows, strict=True)]
@@ -86,15 +90,14 @@ def _measure_relation(case: Substitution, relation: Relation, sizes: dict[Probe,
     left, right = defined(relation.left), defined(relation.right)
     typed = [minus(left, right), *map(defined, relation.guards)]
     terms = [*sp.Add.make_args(left), *sp.Add.make_args(right)]
-    bundle = sp.Tuple(*typed, *terms)
     for gap in (0.0, *_NUDGES):
         readings = _nudged(case, relation) if gap else case.readings(relation)
-        if columns := table([put(part, readings) for part in bundle], case, gap):
+        if columns := table(put(sp.Tuple(*typed, *terms), readings).args, case, gap):
             break
     else:
         return Measure(math.inf, relation)
     miss = peak(columns[0])
-    if miss.is_zero():
+    if miss.is_zero() or not (case.decimals or any(map(side_of, columns[0]))):
         return Measure(0.0)
     scales = list(map(peak, columns[len(typed) :]))
     rates = table([put(slope(typed[0], probe.symbol), readings) for probe in relation.probes], case, gap)

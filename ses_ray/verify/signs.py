@@ -12,7 +12,8 @@ from ses_ray.verify.points import Box, Sampler, near_edges, part_of, side_of, sp
 from ses_ray.verify.trees import nodes, put, slope, symbols, times
 
 SIGN_KEEPING = (sp.sinh, sp.tanh, sp.asin, sp.atan, sp.asinh, sp.atanh, sp.erf, sp.erfi, sp.Si, sp.sign)
-_MOST_STEPS = 150
+KINKS = (sp.Abs, sp.sign)
+_MOST_STEPS = 300
 _MOST_ORDER = 6
 _MOST_HALVINGS = 3
 
@@ -29,7 +30,7 @@ def unfolded(expression: sp.Expr, box: Box) -> sp.Expr | None:
     """The same inside the box without `Abs` and `sign`, so that it keeps its limit on the boundary."""
     values: dict[sp.Expr, sp.Expr] = {}
     for node in nodes([expression]):
-        if node.func in (sp.Abs, sp.sign):
+        if node.func in KINKS:
             inner = put(node.args[0], values)
             side = sign_inside(inner, box)
             if side is None:
@@ -40,15 +41,23 @@ def unfolded(expression: sp.Expr, box: Box) -> sp.Expr | None:
 
 class _Search:
     def __init__(self) -> None:
-        self._steps = 0
+        self._known: dict[tuple[object, ...], int | None] = {}
 
     def sign(self, expression: sp.Expr, box: Box, order: int, halvings: int) -> int | None:
-        self._steps += 1
+        if expression.is_Rational:
+            return (expression.p > 0) - (expression.p < 0)
         box = part_of(box, symbols(expression))
+        key = (expression, *box.values())
+        if key not in self._known and len(self._known) < _MOST_STEPS:
+            self._known[key] = None  # the slopes of a sine come back to it
+            self._known[key] = self._find(expression, box, order, halvings)
+        return self._known.get(key)
+
+    def _find(self, expression: sp.Expr, box: Box, order: int, halvings: int) -> int | None:
         sample = Sampler([expression], box)
         points = spread(len(box), 6) + near_edges(len(box), (1e-3, 1e-9))
         sides = {side_of(sample(point, SURVEY_BITS)[0]) for point in points} - {0}
-        if len(sides) > 1 or self._steps > _MOST_STEPS:
+        if len(sides) > 1:
             return None
         if not sides and vanishes(expression, box):
             return 0

@@ -9,13 +9,15 @@ import sympy as sp
 
 from ses_ray.problem.model import Probe, Problem, Relation, Solution, Unknown
 from ses_ray.verify.hazards import Hazard, hazards
-from ses_ray.verify.trees import defined, derivative, minus, put, symbols
+from ses_ray.verify.trees import defined, derivative, minus, nodes, put, symbols
 
 
 class Substitution:
     def __init__(self, problem: Problem, solution: Solution) -> None:
         self.problem = problem
         self.solution = {name: defined(sp.S(value)) for name, value in solution.items()}
+        self.decimals = [node for node in nodes(self.solution.values()) if node.is_Float]
+        self._readings: dict[Probe, sp.Expr] = {}
 
     def field(self, probe: Probe) -> sp.Expr:
         """The derivative that a probe reads, over the whole domain."""
@@ -26,7 +28,10 @@ class Substitution:
         return {variable: at for variable, at in zip(probe.unknown.args, probe.at, strict=True) if at != variable}
 
     def readings(self, relation: Relation) -> dict[sp.Expr, sp.Expr]:
-        return {probe.symbol: put(self.field(probe), self.place(probe)) for probe in relation.probes}
+        for probe in relation.probes:
+            if probe not in self._readings:
+                self._readings[probe] = put(self.field(probe), self.place(probe))
+        return {probe.symbol: self._readings[probe] for probe in relation.probes}
 
     def residual(self, relation: Relation, readings: Mapping[sp.Expr, sp.Expr] | None = None) -> sp.Expr:
         return put(defined(minus(relation.left, relation.right)), readings or self.readings(relation))

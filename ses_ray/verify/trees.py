@@ -66,15 +66,18 @@ def put(expression: sp.Expr, values: Mapping[sp.Expr, sp.Expr]) -> sp.Expr:
             done[node] = node if parts == node.args else _rebuild(node, parts)
         return done[node]
 
-    return visit(expression)
+    return visit(expression) if values else expression
 
 
 def _rebuild(node: sp.Expr, parts: tuple[sp.Expr, ...]) -> sp.Expr:
+    if isinstance(node, sp.Tuple):
+        return sp.Tuple(*parts, sympify=False)
     if node.is_Add:
         return add(*parts)
     return times(*parts) if node.is_Mul else call(node.func, *parts)
 
 
+@lru_cache(maxsize=1024)
 def defined(expression: sp.Expr) -> sp.Expr:
     """`expression` with `sec`, `acot` and their like replaced by their definitions."""
     values: dict[sp.Expr, sp.Expr] = {}
@@ -82,7 +85,7 @@ def defined(expression: sp.Expr) -> sp.Expr:
         function = FUNCTIONS.get(type(node).__name__)
         if function and function.definition:
             values[node] = put(function.definition(Z), {Z: put(node.args[0], values)})
-    return put(expression, values) if values else expression
+    return put(expression, values)
 
 
 @lru_cache(maxsize=_REMEMBERED)
