@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
+from typing import TypeAlias
 
 import sympy as sp
 
@@ -13,7 +14,7 @@ from ses_ray.datasets.draw import Draw
 from ses_ray.datasets.notation import probe_text, to_text
 
 x, y, z, t = sp.symbols("x y z t")
-Number = sp.Expr | int
+Number: TypeAlias = sp.Expr | int
 
 
 class Draft:

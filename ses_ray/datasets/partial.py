@@ -70,7 +70,7 @@ def spreading_pulse(draft: Draft, draw: Draw) -> None:
     space = dict.fromkeys((x, y)[: 1 + (draw.level == HARD)], (-4, 4))
     diffusivity, drift = draw.positive(2) / 4, draw.number(1) if draw.level > EASY else 0
     spread = draw.positive(2) + 4 * diffusivity * t
-    distance = sum(v**2 for v in space).xreplace({x: x - drift * t})
+    distance = sum((v - drift * t if v == x else v) ** 2 for v in space)
     solution = draw.positive(5) * sp.exp(-distance / spread) / sp.sqrt(spread) ** len(space)
     u = draft.function("u", solution, space | {t: (0, 1)})
     draft.equation(u(t) + drift * u(x), diffusivity * sum(u(v, v) for v in space))

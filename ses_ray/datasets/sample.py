@@ -18,9 +18,9 @@ from ses_ray.datasets.calculus import derivative
 from ses_ray.operators.arrays import evaluate, to_float
 from ses_ray.problem import ProblemError, parse_solution, parse_spec
 from ses_ray.problem.model import Problem
-from ses_ray.problem.storage import beside, path_of
+from ses_ray.problem.storage import Location, beside, path_of
 from ses_ray.problem.tables import read_table
-from ses_ray.results.folder import Folder, Location
+from ses_ray.results.folder import Folder
 from ses_ray.results.store import TABLES, read_results, read_specs
 
 _LABELS = {"problem": pa.string(), "rank": pa.int32(), "status": pa.string()}
