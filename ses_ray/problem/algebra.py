@@ -23,6 +23,11 @@ def size(expression: sp.Expr) -> int:
     return 1 + sum(map(size, expression.args))
 
 
+@lru_cache(maxsize=4096)
+def _depth(expression: sp.Expr) -> int:
+    return 1 + max(map(_depth, expression.args), default=0)
+
+
 def _digits(number: sp.Rational) -> float:
     return math.log10(max(abs(number.p), number.q))
 
@@ -32,16 +37,20 @@ def _real(value: sp.Expr, what: str) -> sp.Expr:
     if value.has(sp.I, sp.zoo, sp.nan, sp.oo, -sp.oo):
         raise NotationError(f"{what} is not a finite real number")
     if value.is_number and not value.is_Rational:
+        limits.check(size(value), limits.NODES // 20, "the size of a constant")
+        limits.check(_depth(value), limits.NESTING // 2, "the nesting of a constant")
         estimate = value.evalf(5)
         if not (estimate.is_Number and estimate.is_finite):
             raise NotationError(f"{what} is not a finite real number")
         if estimate.is_Float:
-            limits.check(abs(estimate._mpf_[2]) * math.log10(2), 10 * limits.DIGITS, "the exponent of a constant")
+            limits.check(estimate._mpf_[2] * 3 // 10, limits.DIGITS, _DIGITS)
     return value
 
 
 def _check_growth(base: sp.Expr, exponent: sp.Expr) -> None:
     """SymPy raises the numbers in a product at once, so their size must be known before."""
+    if exponent.is_number and not exponent.is_Rational:
+        limits.check(abs(exponent.evalf(5)), limits.EXPONENT, "an exponent")
     for factor in sp.Mul.make_args(base):
         inner, power = factor.as_base_exp()
         scale = abs((power * exponent).as_coeff_Add()[0])
@@ -70,6 +79,7 @@ class Algebra:
     def add(self, terms: Sequence[sp.Expr]) -> sp.Expr:
         coefficients = {term.as_coeff_Mul(rational=True)[0].q for term in terms}
         limits.check(math.log10(math.lcm(*coefficients)), 4 * limits.DIGITS, _DIGITS)
+        limits.check(sum(map(size, terms)), limits.NODES, "the size of an expression")
         return sp.Add(*terms)
 
     def multiply(self, factors: Sequence[sp.Expr]) -> sp.Expr:

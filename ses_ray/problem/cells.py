@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from contextlib import suppress
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -47,32 +47,34 @@ def _converted(column: pa.ChunkedArray, mark: str) -> pa.ChunkedArray:
     return pc.replace_substring(pc.replace_substring(column, ",", "."), "−", "-").cast(pa.float64())
 
 
-def to_numbers(names: Sequence[str], columns: Sequence[pa.ChunkedArray], likely: str = "") -> list[pa.ChunkedArray]:
-    """Each column as float64 where it can be. `likely` is the decimal mark that the file's separator suggests."""
-    try:
-        return [column.cast(pa.float64()) for column in columns]
-    except pa.ArrowInvalid:
-        columns = [_present(column) for column in columns]
-    marks = [_marks(column) for column in columns]
-    proven = {mark for choices in marks if len(choices) == 1 for mark in choices}
-    converted = []
-    for name, column, choices in zip(names, columns, marks, strict=True):
-        if len(choices) == 2:
-            choices = {_settled(name, column, proven, likely)}
-        converted.append(_converted(column, *choices) if choices else column)
-    return converted
+def to_numbers(table: pa.Table, notes: list[str], semicolons: bool = False) -> pa.Table:
+    """Each column as float64 where it can be. Semicolons between the columns speak for decimal commas."""
+    with suppress(pa.ArrowInvalid):
+        if not semicolons:
+            return pa.table([column.cast(pa.float64()) for column in table.columns], names=table.column_names)
+    columns = {name: _present(table[name]) for name in table.column_names}
+    marks = {name: _marks(column) for name, column in columns.items()}
+    proven = {mark for choices in marks.values() if len(choices) == 1 for mark in choices}
+    for name, column in columns.items():
+        mark = min(marks[name], default="")
+        doubtful = column.filter(pc.match_substring_regex(column, "[.,]")) if len(marks[name]) == 2 else []
+        if len(doubtful):
+            mark = _settled(name, doubtful, proven, semicolons)
+            if semicolons and not proven:
+                notes.append(f"in column '{name}', the '{mark}' of {doubtful[0]} is read as a decimal mark")
+        columns[name] = _converted(column, mark) if mark else column
+    return pa.table(columns)
 
 
-def _settled(name: str, column: pa.ChunkedArray, proven: set[str], likely: str) -> str:
-    """The mark of a column that reads either way, such as one of `1,234` and `5,678`."""
-    doubtful = column.filter(pc.match_substring_regex(column, "[.,]"))
+def _settled(name: str, doubtful: pa.ChunkedArray, proven: set[str], semicolons: bool) -> str:
+    """The decimal mark of cells that read either way, such as `1,234` and `5,678`."""
     used = {mark for mark in ".," if pc.any(pc.match_substring(doubtful, mark)).as_py()}
-    if not used or (used == {"."} and "," not in proven):
+    if used == {"."} and "," not in proven:
         return "."
-    if used == {","} and len(proven) == 1 and likely in ("", *proven):
-        return min(proven)
-    if used == {","} and not proven and likely:
-        return likely
+    if used == {","} and (proven == {","} or (semicolons and not proven)):
+        return ","
+    if used == {","} and proven == {"."} and not semicolons:
+        return "."
     raise ProblemError(
         f"column '{excerpt(name)}': {doubtful[0]} is ambiguous, as its mark may be decimal or for thousands; "
         "save the table with decimal points and no thousands separators"

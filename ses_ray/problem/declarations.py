@@ -33,7 +33,8 @@ def read_parameters(typed: Mapping[str, str]) -> dict[str, sp.Expr]:
     """They may use each other, in any order."""
     names = {key(name): name for name in typed}
     limits.check(len(names), limits.RELATIONS, "the number of parameters")
-    declared, values = frozenset(names), {}
+    declared = frozenset(names)
+    values: dict[str, sp.Expr] = {}
 
     def resolve(name: str, path: tuple[str, ...]) -> None:
         if name in path:

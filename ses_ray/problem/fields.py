@@ -19,6 +19,7 @@ INVALID = "invalid"
 """The key under which a suite's reader leaves its complaint about one problem, for `parse_spec` to raise."""
 
 NAME = re.compile(r"[^\W\d_]\w*")
+_DECODER = json.JSONDecoder(parse_float=str, parse_int=str)
 _SEPARATORS = re.compile(r"\\\\|\\[,;]|&&|\band\b|[][(){};,\n]")
 _CONTINUED = re.compile(r"(?<=[-+*/=^]) *\n|\n *(?=[-+*/=^][^=\n]*(\n|$))")
 _ASSIGNMENT = re.compile(r"(.+?)\s*(?:==|:=|->|=|:|∈|\bin\b)\s*(.+)", re.DOTALL)
@@ -64,7 +65,7 @@ def decoded(value: Any) -> Any:
     """A cell that holds JSON, as its list, mapping or string. Decimals stay text, to be read exactly."""
     if isinstance(value, str) and value.lstrip().startswith(("[", "{", '"')):
         try:
-            return json.loads(value, parse_float=str, parse_int=str)
+            return _DECODER.decode(value)
         except (ValueError, RecursionError):
             pass
     return value
@@ -139,8 +140,8 @@ def pairs(value: Any) -> list[tuple[Any, Any]]:
 
 def text_of(value: Any) -> str:
     if isinstance(value, Mapping | list | tuple | bool) or value is None:
-        found = {dict: "a mapping (put quotes around text that holds ': ')", list: "a list"}.get(type(value))
-        raise ProblemError(f"expected text or a number, not {found or type(value).__name__}")
+        found = "a mapping (put quotes around text that holds ': ')" if isinstance(value, Mapping) else None
+        raise ProblemError(f"expected text or a number, not {found or excerpt(repr(value), width=40)}")
     if isinstance(value, int):
         limits.check(value.bit_length() * 0.3, limits.DIGITS, "the number of digits in a number")
     return str(value).strip()

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from ses_ray.problem.errors import ProblemError, ambiguous
-from ses_ray.problem.scope import CONSTANTS, Scope, built_in, divisions, is_elementary
+from ses_ray.problem.scope import CONSTANTS, INFINITIES, Scope, built_in, divisions, is_elementary
 from ses_ray.problem.spelling import GREEK, is_letter, key
 from ses_ray.problem.uses import LAPLACIAN, PRIME, Use, uses
 
@@ -32,7 +32,7 @@ def infer(texts: Sequence[str], listed: Signatures, parameters: Collection[str],
     found = _divided([use for text in texts for use in uses(text, frozenset(spelt))], spelt)
     valued, domain = {key(name) for name in parameters}, [key(name) for name in ranged]
     given = {key(name): tuple(map(key, args)) for name, args in listed.items()}
-    found = [use for use in found if use.word not in valued]
+    found = [use for use in found if use.word not in valued and use.word not in INFINITIES]
     functions = _functions(found, given, valued, domain)
     if functions:
         signatures = _Arguments(found, functions, given, valued, domain).signatures()
@@ -56,7 +56,7 @@ def _divided(found: Sequence[Use], spelt: dict[str, str]) -> list[Use]:
     letters = {*declared, *(key(use.word) for use in heads if is_letter(use.word))}
     letters |= {key(char) for use in heads for char in use.word if char in GREEK.values()}
     letters |= {key(name) for use in heads for name in use.by} - {PRIME, LAPLACIAN}
-    likely = letters | set("xytuv" if any(use.by for use in heads) else "")
+    likely = letters | set("xytuv" if any(use.by for use in heads) else "xyz")
     divided = []
     for use in heads:
         pieces = _pieces(use, letters, likely)
@@ -91,7 +91,7 @@ def _pieces(use: Use, letters: set[str], likely: set[str]) -> list[str]:
         return ways[0]
     if use.places and not use.by and any(use.places) and len(use.places) == 1 and "_" not in word:
         return [word]
-    if len(word) == 2 and word.isalpha() and not use.by and (letters & set(word) or word[0] == "d"):
+    if len(word) == 2 and word.isalpha() and not use.by and ({*letters, "x"} & set(word) or word[0] == "d"):
         raise ambiguous(f"'{word}'", "*".join(word), f"'{word}' among the unknowns or parameters")
     return [word]
 
@@ -187,6 +187,7 @@ class _Arguments:
         return pool
 
     def _primed_variable(self) -> str:
+        function = self.functions[0]
         explicit = self._free(name for use in self.found if use.word in self.functions for name in use.places or ())
         for names in (
             [name for name in explicit if name in _USUAL],
@@ -194,11 +195,10 @@ class _Arguments:
             [name for name in self.words if name in ("x", "t")],
         ):
             if len(names) > 1:
-                raise ambiguous("a prime", *(f"the unknown as {self.functions[0]}({name})" for name in names[:2]))
+                raise ambiguous("a prime", f"the unknown as {function}({names[0]})", f"as {function}({names[1]})")
             if names:
                 return names[0]
         if doubtful := self.domain or [name for name in self.words if name in _USUAL[2:] and name != "r"]:
-            function = self.functions[0]
             raise ambiguous(f"'{doubtful[0]}'", f"the unknown as {function}({doubtful[0]})", f"as {function}(x)")
         return next(iter(self._free(["x", "t", "s", "tau"])), "time")
 

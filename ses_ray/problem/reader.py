@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import deque
 
 import sympy as sp
@@ -13,7 +14,7 @@ from ses_ray.problem.errors import NotationError, ambiguous
 from ses_ray.problem.model import Probe
 from ses_ray.problem.scope import CONSTANTS, Scope, built_in, is_elementary
 from ses_ray.problem.spelling import key
-from ses_ray.problem.syntax import Node, arguments, end, kind, lone_item, lone_run, start
+from ses_ray.problem.syntax import Node, arguments, bracketed_product, end, kind, lone_run, start
 
 
 class Reader:
@@ -68,13 +69,17 @@ class Reader:
                 operator = child if child.type == "TIMES" else operator
                 continue
             run = _Run(self, child)
-            first, *others = run.factors()
-            if operator == "/" and previous:
-                self._check_division(previous, run, bool(others))
-                first = self.algebra.power(first, sp.S.NegativeOne)
-            factors += [first, *others]
+            factors += self._below(previous, run) if operator == "/" and previous else run.factors()
             previous = run
         return factors
+
+    def _below(self, above: _Run, below: _Run) -> list[sp.Expr]:
+        # A bracket is inverted factor by factor, or SymPy would multiply out the 2*(x + 1) in it.
+        inner = bracketed_product(below.tree)
+        factors = self._factors(inner) if inner else below.factors()
+        count = len(factors) if inner else 1
+        self._check_division(above, below, continues=len(factors) > count)
+        return [self.algebra.power(factor, sp.S.NegativeOne) for factor in factors[:count]] + factors[count:]
 
     def _check_division(self, above: _Run, below: _Run, continues: bool) -> None:
         top, bottom = self.span(above.tree), self.span(below.tree)
@@ -102,7 +107,7 @@ class _Run:
     def _divided(self, item: Node) -> list[Node]:
         if not isinstance(item, Token) or item.type != "NAME":
             return [item]
-        if item.startswith("log_") and not self.scope.knows(item):
+        if item.startswith("log_") and key(item) not in self.scope.declared:
             words = ["log", item[3:]]
         else:
             words = self.scope.divide(item.value, start(item))
@@ -157,9 +162,8 @@ class _Run:
         exponent = self.power()
         above = "-" * sign.endswith("-") + self.reader.span(top, self.last)
         probe = self.algebra.probes.get(base)
-        if probe and len(probe.at) == 1 and below.isalnum() and sign == "^" and exponent.is_Integer and exponent > 1:
-            if above.replace(" ", "") == f"({exponent})":
-                raise ambiguous(f"{below}^{above}", f"{below}^{exponent}", f"{below}^{{{above}}} for the derivative")
+        if probe and len(probe.at) == 1 and below.isalnum() and re.fullmatch(r"\^\([2-9]\)", sign + above):
+            raise ambiguous(f"{below}^{above}", f"{below}^{exponent}", f"{below}^{{{above}}} for the derivative")
         if kind(top) != "group" and self.items and self._continues_exponent(base, exponent, first):
             rest = self.reader.span(self.items[0])
             typed = self.reader.span(first, self.items[0])
@@ -265,13 +269,10 @@ class _Run:
             return self.algebra.probe(self.scope.unknowns[name])
         if name not in self.scope.declared or (name == "D" and len(inside) > 1):
             return self._function(word)
-        if (
-            len(inside) == 1
-            and name not in self.scope.variables
-            and key(str(lone_item(inside[0]))) in self.scope.variables
-        ):
-            variable = self.reader.span(inside[0])
-            raise ambiguous(f"{word}({variable})", f"{word}*{variable}", f"{word} alone, as it is a constant")
+        if len(inside) == 1 and name not in self.scope.variables and self.scope.variables:
+            text = self.reader.span(inside[0])
+            if key(text) in self.scope.variables or (name in self.scope.unknowns and text.isdigit()):
+                raise ambiguous(f"{word}({text})", f"{word}*{text}", f"{word} alone, as it is a constant")
         return self.scope.values[name] if name in self.scope.values else self.algebra.probe(self.scope.unknowns[name])
 
     def _function(self, word: Token) -> sp.Expr:

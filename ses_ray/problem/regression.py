@@ -41,7 +41,7 @@ def _symbol_name(column: str) -> str:
     return (
         f"{name}_"
         if name in _RESERVED
-        or (built_in(name) and len(name) > 2 and key(name).lower() not in ("gamma", "delta", "power"))
+        or (built_in(name) and len(name) > 2 and key(name).lower() not in ("gamma", "power", "root"))
         else name
     )
 
@@ -83,7 +83,7 @@ def _required(table: pa.Table, name: str) -> str:
 def _numbers(table: pa.Table, name: str) -> np.ndarray:
     column = table[name]
     if pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
-        (column,) = cells.to_numbers([name], [column])
+        column = cells.to_numbers(table.select([name]), notes=[])[name]
     numeric = (pa.types.is_floating, pa.types.is_integer, pa.types.is_decimal, pa.types.is_boolean, pa.types.is_null)
     if not any(test(column.type) for test in numeric):
         raise ProblemError(f"column '{excerpt(name)}' {cells.why_text(column)}; correct it, or leave the column out")

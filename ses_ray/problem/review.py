@@ -56,8 +56,11 @@ def _orders(problem: Problem) -> dict[sp.Symbol, dict[str, int]]:
     return orders
 
 
-def is_partial(problem: Problem) -> bool:
-    return len(_orders(problem)) > 1
+def determines_constants(problem: Problem) -> bool:
+    """Whether it is an ordinary differential problem with a relation to spare for each unknown constant."""
+    varying = [e for e in problem.equations if _function_probes(e) or e.residual.has(*problem.variables)]
+    functions = [unknown for unknown in problem.unknowns if unknown.args]
+    return len(_orders(problem)) == 1 and len(varying) <= len(functions) and not shortfall(problem)
 
 
 def shortfall(problem: Problem) -> str | None:

@@ -22,11 +22,12 @@ _BUILT_IN = {name.lower(): name for name in (*FUNCTIONS, *DERIVED, *FORMS)}
 _BUILT_IN |= {f"{arc}{name}": f"a{name}" for name in FUNCTIONS if f"a{name}" in FUNCTIONS for arc in ("arc", "ar")}
 _BUILT_IN |= {"ln": "log", "sgn": "sign", "cosec": "csc", "productlog": "LambertW", "expintegralei": "Ei"}
 _BUILT_IN |= {"sinintegral": "Si", "cosintegral": "Ci", "power": "pow"}
-_CASED = {name: name for name in ("D", "Ei", "Si", "Ci", "Eq")} | {"Ai": "airyai", "Bi": "airybi", "Delta": "laplacian"}
+_CASED = {name: name for name in ("D", "Ei", "Si", "Ci", "Eq")} | {"Ai": "airyai", "Bi": "airybi"}
 _ELEMENTARY = re.compile(r"(a|arc)?(sin|cos|tan|sec|csc|cot)h?|exp|ln|log|sqrt|cbrt|abs|erf")
+INFINITIES = ("oo", "inf", "Inf", "Infinity", "infinity")
 _HINTS = {
     **dict.fromkeys(("i", "I", "j"), "; unknowns are real, so write a complex problem as its two parts"),
-    **dict.fromkeys(("oo", "inf", "Infinity", "infinity"), "; domains and places are finite, so use a large number"),
+    **dict.fromkeys(INFINITIES, "; domains and places are finite, so use a large number"),
     **dict.fromkeys(("int", "integrate", "Integral", "Integrate"), "; integral equations are not supported"),
 }
 
@@ -43,7 +44,7 @@ def is_elementary(word: str) -> bool:
 
 
 def legal_name(typed: object) -> str:
-    name = respell(str(typed)).text.strip()
+    name = respell(str(typed), frozenset({"Delta"})).text.strip()
     if not re.fullmatch(r"[^\W\d_]\w{0,63}", name) or not name.isidentifier():
         raise ProblemError(f"'{excerpt(str(typed))}' is not a name: use a letter, then letters, digits or '_'")
     return name
@@ -91,16 +92,16 @@ class Scope:
         """`word` as known names and subscripts: `uu_x` is `u`, `u`, `_x`."""
         if self.knows(word):
             return [word]
-        ways = divisions(word, self.declared)
+        ways = [way for way in divisions(word, self.declared) if way[-1] != "e" or not is_elementary(way[-2])]  # sine
         if len(ways) > 1:
             raise ambiguous(word, " ".join(ways[0]), " ".join(ways[1]), offset)
         pieces = ways[0] if ways else self._with_subscript(word)
         if not pieces:
             raise NotationError(self.complaint(word), offset)
         unknown, letters = self.unknowns.get(key(pieces[0])), pieces[1:]
-        if unknown and all(self.variables.get(key(letter)) in unknown.args for letter in letters):
-            if len(unknown.args) > 1 or len(letters) > 1:
-                raise ambiguous(word, f"{pieces[0]}_{''.join(letters)}", "*".join(pieces), offset)
+        args = unknown.args if unknown else ()
+        if len(args) * len(letters) > 1 and all(self.variables.get(key(letter)) in args for letter in letters):
+            raise ambiguous(word, f"{pieces[0]}_{''.join(letters)}", "*".join(pieces), offset)
         return pieces
 
     def _with_subscript(self, word: str) -> list[str]:
@@ -124,6 +125,7 @@ class Scope:
         if word[0] == "d" and key(word[1:]) in self.declared:
             return f"'{word}' is not declared; write a derivative as dy/dx or y'"
         names = [*sorted(self.declared), *FUNCTIONS, *DERIVED, "laplacian", "diff", "pi"]
+        names = [name for name in names if name != word]
         hint = _HINTS.get(word) or suggestion(word, names)
         if is_call:
             return f"'{excerpt(word)}' is not a known function{hint or '; if it is an unknown, list it in unknowns'}"

@@ -132,12 +132,13 @@ def _relations(
     texts: Mapping[str, list[str]], scope: Scope, notes: list[str]
 ) -> tuple[tuple[Relation, ...], tuple[Relation, ...]]:
     """Equations and conditions, told apart by what they are, whichever field they came in."""
-    equations, conditions = [], []
+    equations: list[Relation] = []
+    conditions: list[Relation] = []
     for field, group in texts.items():
         with within(field):
             for relation in (relation for text in group for relation in read_relations(text, scope)):
                 review.check_relation(relation)
-                _check_euler(relation, scope, notes)
+                _check_names(relation, scope, notes)
                 everywhere = any(probe.at and probe.at == probe.unknown.args for probe in relation.probes)
                 if field != "equations" and everywhere and texts["equations"]:
                     raise ProblemError(f'"{excerpt(relation.text)}" names no place, as y(0) does; is it an equation?')
@@ -146,8 +147,10 @@ def _relations(
     return tuple(equations), tuple(conditions)
 
 
-def _check_euler(relation: Relation, scope: Scope, notes: list[str]) -> None:
-    """SymPy and Mathematica write Euler's number as physicists write an energy or a modulus."""
+def _check_names(relation: Relation, scope: Scope, notes: list[str]) -> None:
+    if "a" in scope.declared and (match := re.search(r"(?<![A-Za-z])a(sin|cos|tan)h?\b", relation.text)):
+        notes.append(f"{match[0]} is the inverse function; for the product, write a*{match[0][1:]}")
+    # SymPy and Mathematica write Euler's number as physicists write an energy or a modulus.
     if "E" in scope.declared or not re.search(r"(?<![\w.])E(?!\w| ?(\^|\*\*))", relation.text):
         return
     if any(any(probe.orders) for probe in relation.probes) and not review.is_condition(relation):
@@ -182,5 +185,5 @@ def _check_unknowns(problem: Problem, inferred: Inferred, declared: bool) -> Non
     if not declared and not problem.data and len(functions) > len(problem.equations):
         names = ", ".join(functions)
         raise ProblemError(f"unknowns: {names} would be more unknown functions than equations; if so, list them")
-    if inferred.undeclared and not problem.data and (review.is_partial(problem) or review.shortfall(problem)):
+    if inferred.undeclared and not problem.data and not review.determines_constants(problem):
         raise ProblemError(f"equations: {Scope(problem.parameters, problem.domain).complaint(inferred.undeclared[0])}")

@@ -112,9 +112,10 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\\(?:left|right)\.|\\[,;:! ()\[\]]|\$|&(?==)|(?<==)&", " "),
     (r"\\(?:mathrm|mathit|text|operatorname) ?\{ ?(\w+) ?\}", r" \1"),
     (r"\\([{}])", r"\1"),
-    (r"\\([A-Za-z]+)", lambda m: _COMMANDS.get(m[1], f" {m[1]}")),
+    (r"\\([A-Za-z]+)(?=(\\?))", lambda m: _COMMANDS.get(m[1], f" {m[1]}{' ' * len(m[2])}")),
     (r"\s{2,}|[^\S ]", " "),
     (r"\b(?:np|numpy|sp|sym|sympy|math)\.(?=[A-Za-z])", ""),
+    (r"(?<=[^\d.])\.(?=[*/^])", ""),
     (r"(?<=[0-9.])\*\^(?=[-+]?[0-9])", "e"),
     (r"\^\{ ?((?:' ?)+)\}|\^(')", lambda m: "'" * m[0].count("'")),
     (r"\| ?_? ?\{ ?(\w+) ?= ?((?:[^{}=]|\{[^{}]*\})+)\}", r".subs(\1, \2)"),
@@ -129,6 +130,8 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
 _COMPILED = [(re.compile(pattern), replacement) for pattern, replacement in _RULES]
 _FRACTION = re.compile(rf"\bfrac ?(?=\{{ ?[d∂])({_CURLY}) ?({_CURLY})")
 _SUBSCRIPTED = re.compile(rf"∂({_ORDER})?_(\w+)({_ORDER})?")
+_DELTA = re.compile(r"Δ(?=(\w*))")
+_BRACKETED_OPERATOR = re.compile(r"\( ?(⟪[\w ]+⟫) ?\)")
 
 
 def _count(order: str | None) -> int:
@@ -180,4 +183,6 @@ def respell(typed: str, declared: frozenset[str] = frozenset()) -> Source:
     source.rewrite(_FRACTION, partial(_fraction, declared))
     source.rewrite(_LEIBNIZ, partial(_leibniz, declared))
     source.rewrite(_SUBSCRIPTED, lambda m: f" ⟪{' '.join([m[2]] * _count(m[1] or m[3]))}⟫")
+    source.rewrite(_BRACKETED_OPERATOR, r" \1")
+    source.rewrite(_DELTA, lambda m: "Δ" if declared & {"Delta", key(f"Δ{m[1]}")} else " laplacian ")
     return source

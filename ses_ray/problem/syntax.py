@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import cache, lru_cache
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+from mpmath.libmp import NoConvergence
 
 from ses_ray.problem import limits
 from ses_ray.problem.errors import NotationError, ProblemError, excerpt
@@ -62,6 +63,8 @@ def parsed(typed: str, declared: frozenset[str]) -> Iterator[tuple[Tree, str]]:
     try:
         source = respell(typed, declared)
         yield _parse(source.text), source.text
+    except (ArithmeticError, RecursionError, NoConvergence):
+        raise ProblemError(f'in "{excerpt(typed)}": a part is over the limits of what can be evaluated') from None
     except NotationError as error:
         if source is None or error.offset is None:
             raise ProblemError(f'in "{excerpt(typed)}": {error}') from None
@@ -90,6 +93,14 @@ def lone_run(tree: Tree) -> list[Node]:
     while tree.data != "run" and len(tree.children) == 1:
         tree = tree.children[0]
     return tree.children if tree.data == "run" else []
+
+
+def bracketed_product(run: Tree) -> Tree | None:
+    """The product in a run such as `(2*x)`."""
+    match run.children:
+        case [Tree(children=[_, Tree(children=[Tree(children=[product])]), _])]:
+            return product
+    return None
 
 
 def lone_item(tree: Tree) -> Node | None:

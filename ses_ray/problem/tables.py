@@ -8,7 +8,7 @@ import json
 import re
 import shutil
 import tempfile
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Collection, Sequence
 from functools import reduce
 from itertools import islice
@@ -36,7 +36,7 @@ def read_table(location: Location) -> pa.Table:
             return _parquet(location)
         # Only names and labels can hold other than ASCII, so an old code page does no harm to the numbers.
         grid, separator = _grid(location, errors="replace")
-        return _data(grid, {";": ",", ",": "."}.get(separator, ""))
+        return _data(grid, semicolons=separator == ";")
 
 
 def table_notes(table: pa.Table) -> list[str]:
@@ -55,7 +55,7 @@ def read_rows(location: Location, known: Collection[str]) -> list[dict[str, Any]
             hint = suggestion(next((cell for row in rows[:1] for cell in row if cell), ""), known)
             raise ProblemError(f"no row is a header with fields such as 'equations'{hint}")
         header = scores.index(max(scores))
-        names = [name or f"column {number}" for number, name in enumerate(rows[header], 1)]
+        names = [(name or f"column {number}").strip() for number, name in enumerate(rows[header], 1)]
         rows = [row for row in rows[header + 1 :] if not (row[0] or "").startswith("# ")]
     records = (fields.tidy(zip(names, map(_cell, row), strict=True)) for row in rows)
     return [record for record in records if record]
@@ -89,7 +89,10 @@ def _parquet(location: Location) -> pa.Table:
 
 
 def _layout(lines: Sequence[str]) -> tuple[str, int]:
-    """The separator, and the widest row. DuckDB's own guess can drop rows, or split at decimal commas."""
+    """The separator, and a width with a cell to spare.
+
+    DuckDB's own guess can drop rows, or split at decimal commas.
+    """
     lines = [line[:50_000] for line in lines if line.strip()]
     widths = {mark: [len(row) for row in islice(csv.reader(lines, delimiter=mark), _SAMPLE)] for mark in "\t;|,"}
 
@@ -99,7 +102,13 @@ def _layout(lines: Sequence[str]) -> tuple[str, int]:
         return most / len(widths[mark] or [1]) + (0.0 if mark in ",|" or most < 2 else 0.2)
 
     separator = max(",\t;|", key=regularity)
-    return separator, max(widths[separator], default=1)
+    return separator, max(widths[separator], default=1) + 1
+
+
+def _check_quotes(path: Path, separator: str) -> None:
+    """DuckDB lets a quote that is never closed swallow the rest of the file."""
+    with path.open(encoding="utf-8", newline="") as text:
+        deque(csv.reader(text, delimiter=separator, strict=True), maxlen=0)
 
 
 def _grid(location: Location, errors: str) -> tuple[pa.Table, str]:
@@ -116,8 +125,16 @@ def _grid(location: Location, errors: str) -> tuple[pa.Table, str]:
                     copy.writelines(head)
                     shutil.copyfileobj(text, copy)
             separator, width = _layout(head)
+            if content.count(b'"') % 2:
+                _check_quotes(path, separator)
             columns = {f"c{number}": "VARCHAR" for number in range(width)}
-            dialect: dict[str, Any] = {"sep": separator, "quotechar": '"', "escapechar": '"', "null_padding": True}
+            dialect: dict[str, Any] = {
+                "sep": separator,
+                "quotechar": '"',
+                "escapechar": '"',
+                "null_padding": True,
+                "strict_mode": True,
+            }
             rows = database.read_csv(
                 str(path), auto_detect=False, header=False, columns=columns, parallel=False, **dialect
             )
@@ -129,6 +146,10 @@ def _grid(location: Location, errors: str) -> tuple[pa.Table, str]:
             raise ProblemError(f"not a well-formed CSV table: {reason}") from None
 
 
+def _is_worded(row: Sequence[str]) -> bool:
+    return not any(map(cells.is_number, row)) and any(cell and not cell[0].isdigit() for cell in row)
+
+
 def _header(rows: Sequence[Row]) -> tuple[int | None, int]:
     """The row of names, if any, and the row where the data start."""
     counts = [sum(map(cells.is_number, column)) for column in zip(*rows, strict=True)]
@@ -137,7 +158,7 @@ def _header(rows: Sequence[Row]) -> tuple[int | None, int]:
         raise ProblemError("no rows of numbers found; separate the columns with commas, semicolons or tabs")
     parts = [[(row[index] or "").strip() for index in numeric] for row in rows]
     first = next((at for at, part in enumerate(parts) if all(map(cells.is_number, part))), len(rows))
-    worded = [at for at in range(first) if any(parts[at]) and not any(map(cells.is_number, parts[at]))]
+    worded = [at for at in range(first) if _is_worded(parts[at])]
     full = [at for at in worded if all(parts[at][1:]) and not all(map(cells.is_missing, parts[at]))]
     if not full:
         return (worded[-1], worded[-1] + 1) if worded else (None, 0)
@@ -147,7 +168,7 @@ def _header(rows: Sequence[Row]) -> tuple[int | None, int]:
     return header, header + 1 + (header + 1 in worded and not all(map(cells.is_missing, parts[header + 1])))
 
 
-def _data(grid: pa.Table, likely_mark: str) -> pa.Table:
+def _data(grid: pa.Table, semicolons: bool) -> pa.Table:
     rows = _rows(grid.slice(0, _SAMPLE))
     header, first = _header(rows)
     names = [(cell or "").strip().lstrip("#").strip() for cell in rows[header or 0]]
@@ -179,5 +200,5 @@ def _data(grid: pa.Table, likely_mark: str) -> pa.Table:
             )
         elif pc.any(column).as_py():
             notes.append("the first column has no name, and is left out as an index")
-    table = pa.table(cells.to_numbers(list(kept), list(kept.values()), likely_mark), names=list(kept))
+    table = cells.to_numbers(pa.table(kept), notes, semicolons)
     return table.replace_schema_metadata({"ses_ray.notes": json.dumps(notes)})

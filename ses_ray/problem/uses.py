@@ -88,4 +88,4 @@ def _name(tree: Tree) -> str:
 
 def _names(nodes: list[Node] | list[Tree]) -> list[str]:
     trees = (node for node in nodes if isinstance(node, Tree))
-    return [str(name) for tree in trees for name in tree.scan_values(lambda token: token.type == "NAME")]
+    return [str(name) for tree in trees for name in tree.scan_values(lambda token: kind(token) == "NAME")]
