@@ -45,8 +45,15 @@ def _plan(networks: Sequence[Network], depths: list[list[int]]) -> list[Layer]:
 class Batch:
     """`weights[member, weight]` holds each member's trained weights in order, padded with zeros."""
 
-    def __init__(self, networks: Sequence[Network], device: torch.device, dtype: torch.dtype = torch.float64) -> None:
-        self.networks, self.device = list(networks), device
+    def __init__(
+        self,
+        networks: Sequence[Network],
+        device: torch.device,
+        dtype: torch.dtype = torch.float64,
+        protected: bool = False,
+    ) -> None:
+        """A `protected` unit is 0 where its operator is not real and finite."""
+        self.networks, self.device, self._protected = list(networks), device, protected
         depths = [_depths(network) for network in networks]
         self._layers = _plan(networks, depths)
         self._slots = networks[0].first_unit + sum(layer.width for layer in self._layers)
@@ -102,7 +109,8 @@ class Batch:
         self._source_of = on_device((members * self._slots + self._places % self._slots).ravel())
         operators = list(self._operators)
         self._groups = [
-            Groups(self._codes[:, slot : slot + width], operators, self.device) for slot, _, width, _ in self._layers
+            Groups(self._codes[:, slot : slot + width], operators, self.device, self._protected)
+            for slot, _, width, _ in self._layers
         ]
 
     @property

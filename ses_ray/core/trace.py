@@ -28,12 +28,13 @@ class Layer(NamedTuple):
 class Groups:
     """The units of one layer, by operator."""
 
-    def __init__(self, codes: np.ndarray, operators: Sequence[Operator], device: torch.device) -> None:
+    def __init__(self, codes: np.ndarray, operators: Sequence[Operator], device: torch.device, protected: bool) -> None:
         """`codes[member, unit]` index `operators`, whose first is the identity."""
         columns = np.flatnonzero(codes.any(0)).tolist() or [codes.shape[1]]
         self.curved = slice(columns[0], min(columns[-1] + 1, codes.shape[1]))
         """Outside these units, every member applies the identity."""
         codes = codes[:, self.curved]
+        self._protected = protected
         self._order: tuple[Tensor, Tensor] | None = None
         line = codes[0]
         if (codes != line).any():
@@ -53,6 +54,8 @@ class Groups:
         taylor = argument.new_empty(order + 1, *argument.shape)
         for operator, run in self._runs:
             record(taylor_program(operator, order), [argument[..., run, :]], taylor[..., run, :].unbind(), tape)
+        if self._protected:
+            tape.do(taylor.nan_to_num_, 0, 0, 0)
         if self._order:
             taylor = tape(torch.index_select, taylor, 1, self._order[1]).view(-1, *shape)
         return taylor.unbind()

@@ -11,7 +11,6 @@ from torch.utils._pytree import tree_leaves
 from ses_ray.core import levenberg
 from ses_ray.core.batch import Batch
 from ses_ray.core.builder import network_of
-from ses_ray.core.collocation import Collocation
 from ses_ray.core.levenberg import Effort
 from ses_ray.core.training import Trainer
 from ses_ray.deadline import Deadline
@@ -69,7 +68,7 @@ def test_a_levenberg_marquardt_step_stays_on_its_device_and_never_waits(parts, p
 def test_an_epoch_of_the_papers_recipe_stays_on_its_device_and_never_waits(pose):
     problem, recipe = pose(*BURGERS)[0], SesRecipe()
     model = Model(problem, recipe, None)
-    points = Points(Collocation(problem), recipe, np.random.default_rng(0), META)
+    points = Points(problem, recipe, np.random.default_rng(0), META)
     points.advance()  # the one upload for many epochs
     state = torch.zeros(3, 2, model.dense.weights + 1, device=META)
     epochs = Epochs([model.dense] * 2, state, 0, points, recipe.clip)

@@ -22,9 +22,17 @@ class Epochs:
     Its last place takes the padding. `networks` hold their weights' numbers, as `Model` makes them.
     """
 
-    def __init__(self, networks: Sequence[Network], state: Tensor, steps: int, points: Points, clip: float) -> None:
+    def __init__(
+        self,
+        networks: Sequence[Network],
+        state: Tensor,
+        steps: int,
+        points: Points,
+        clip: float,
+        protected: bool = False,
+    ) -> None:
         self._points, self._state, residual = points, state, points.residual
-        batch = Batch(networks, state.device, state.dtype)
+        batch = Batch(networks, state.device, state.dtype, protected)
         numbers = np.full(batch.weights.shape, state.shape[2] - 1)
         for row, network in zip(numbers, networks, strict=True):
             own = network.trainable()

@@ -59,15 +59,18 @@ class Model:
     def initial(self, rng: np.random.Generator) -> np.ndarray:
         return rng.standard_normal(len(self._fans)) * self._recipe.init_scale / np.sqrt(self._fans)
 
-    def pruned(self, active: np.ndarray) -> Network:
-        """`dense` with only the weights that `active` marks, and the units that they leave in use."""
+    def pruned(self, contributions: np.ndarray, keep: int) -> Network:
+        """`dense` with the `keep` weights of each unknown that contribute most, and the units that they leave in use."""
+        active = contributions > -np.inf
+        for own in self.owners:
+            active[own][np.argsort(-contributions[own], kind="stable")[keep:]] = False
         ports = [{source: w for source, w in port.items() if active[int(w)]} for port in self.dense.ports()]
         return self.dense.with_ports(ports).trimmed()
 
-    def extract(self, trained: Network) -> Network:
-        """With rounded weights, and the problem's variables as its only inputs."""
-        decimals, first = self._recipe.decimals, trained.first_unit
-        rounded = trained.map_weights(lambda weight: round(weight, decimals))
+    def extract(self, numbered: Network, values: Sequence[float]) -> Network:
+        """With `values`, rounded, as its weights, and the problem's variables as its only inputs."""
+        decimals, first = self._recipe.decimals, numbered.first_unit
+        rounded = numbered.map_weights(lambda number: round(values[int(number)], decimals))
         shift = first - self.auxiliary
 
         def folded(port: Port) -> Port:

@@ -10,18 +10,24 @@ from torch import Tensor
 
 from ses_ray.core.collocation import Collocation, Form
 from ses_ray.core.residual import Block, Residual, value_block
-from ses_ray.problem.model import Data
+from ses_ray.problem.model import Data, Problem
 from ses_ray.recipe import SesRecipe
 
 _POINTS_AT_ONCE = 50_000
 
 
+def table_block(problem: Problem, table: Data, rows: np.ndarray | slice) -> Block:
+    values = torch.tensor(table.values[rows], dtype=torch.float64)
+    points = np.zeros((len(values), len(problem.variables)))
+    points[:, [problem.variables.index(argument) for argument in table.unknown.args]] = table.inputs[rows]
+    return value_block(problem.unknowns.index(table.unknown), torch.from_numpy(points), values, 1.0)
+
+
 class Points:
     """`residual` is the paper's loss, unweighted. `advance` moves it, and `coordinates`, to the next epoch's points."""
 
-    def __init__(
-        self, collocation: Collocation, recipe: SesRecipe, rng: np.random.Generator, device: torch.device
-    ) -> None:
+    def __init__(self, problem: Problem, recipe: SesRecipe, rng: np.random.Generator, device: torch.device) -> None:
+        collocation = Collocation(problem)
         self._collocation, self._recipe, self._rng, self._device = collocation, recipe, rng, device
         self._dtype = torch.float32 if recipe.precision == 32 else torch.float64
         spread = sum(self._varies(form) and not collocation.is_equation(form) for form in collocation.forms)
@@ -69,12 +75,8 @@ class Points:
         return box[:, 0] + self._rng.random((count, len(box))) * self._collocation.widths
 
     def _sample(self, table: Data, count: int) -> Block:
-        problem, rows = self._collocation.problem, self._rng.integers(len(table.values), size=count)
-        points = self._uniform(count)
-        points[:, [problem.variables.index(argument) for argument in table.unknown.args]] = table.inputs[rows]
-        return value_block(
-            problem.unknowns.index(table.unknown), self._tensor(points), self._tensor(table.values[rows]), 1.0
-        )
+        rows = self._rng.integers(len(table.values), size=count)
+        return table_block(self._collocation.problem, table, rows).to(self._device, self._dtype)
 
     def _tensor(self, values: np.ndarray) -> Tensor:
         return torch.as_tensor(values, dtype=self._dtype, device=self._device)
