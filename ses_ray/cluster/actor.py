@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import threading
 import time
 import traceback
@@ -33,10 +34,7 @@ class Actor:
         self._fault: str | None = None
 
     def start(self, options: Options, device: str, worker: type[Worker] | None = None) -> Ready | Lost:
-        if worker is None:
-            from ses_ray.solver.worker import Worker  # with torch, which the driver never loads
-
-            worker = Worker
+        worker = worker or _real_worker()
         if not worker.can_use(device):
             return NO_DEVICE
         self._options, self._device, self._worker = options, device, worker(options, device)
@@ -100,6 +98,16 @@ class Actor:
         with self._changed:
             self._fault = reason
             self._changed.notify_all()
+
+
+def _real_worker() -> type[Worker]:
+    """Loads torch, which the driver never does. Modules last for good, so collecting among them only costs time."""
+    gc.disable()
+    from ses_ray.solver.worker import Worker
+
+    gc.freeze()
+    gc.enable()
+    return Worker
 
 
 def table_path(task: Task) -> str | None:

@@ -66,7 +66,7 @@ def _join(address: str) -> None:
     import ray
 
     job = json.loads(os.environ.get(JOB_CONFIG, "{}")).get("runtime_env") or {}
-    shipped = None if "py_modules" in job else {"py_modules": [ses_ray]}
+    shipped = None if "py_modules" in job else {"py_modules": list(ses_ray.__path__)}
     try:
         ray.init(address=address, runtime_env=shipped, logging_level=_LOG_LEVEL, log_to_driver=False)
     except (ConnectionError, ValueError) as error:

@@ -38,7 +38,20 @@ def run_suite(
     if address is None and "ray" in sys.modules and sys.modules["ray"].is_initialized():
         _run(request, None, progress)
     else:
-        run_isolated(partial(_run, request), progress)
+        run_isolated(partial(_run_as_child, request), progress)
+
+
+class _NoPandas:
+    """Where it can, pyarrow loads pandas to build any table, which is half a second for nothing."""
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError("the driver does without pandas", name=name)
+
+
+def _run_as_child(request: Request, scratch: Path, progress: Progress) -> None:
+    sys.meta_path.insert(0, _NoPandas())
+    _run(request, scratch, progress)
 
 
 def _run(request: Request, scratch: Path | None, progress: Progress) -> None:
