@@ -105,7 +105,9 @@ def _require_continuation(folder: Folder, manifest: dict[str, Any], options: Opt
         "restarts": bool(old["restarts"] and new["restarts"] and new["restarts"] > old["restarts"]),
     }
     for settings in (old, new):
-        settings.update({f"ses_{name}": value for name, value in settings.pop("ses").items()})
+        recipe = settings.pop("ses")
+        if options.method == "ses":
+            settings.update({f"ses_{name}": value for name, value in recipe.items()})
     changes = [f"{k} {old.get(k)} (now {v})" for k, v in new.items() if v != old.get(k) and not grown.get(k)]
     if changes:
         raise OptionError(

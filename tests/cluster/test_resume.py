@@ -121,17 +121,17 @@ def test_a_larger_budget_repeats_the_restarts_of_unsolved_problems(tmp_path):
     ("change", "named"),
     [
         ({"seed": 1}, r"seed 0 \(now 1\)"),
-        ({"budget": 5}, r"budget 30.0 \(now 5\)"),
+        ({"budget": 5}, r"budget None \(now 5\)"),
         ({"restarts": 4}, "restarts None"),
-        ({"method": "morphing"}, "method auto"),
+        ({"method": "morphing"}, "method ses"),
         ({"ses": replace(SesRecipe(), layers=3)}, "ses_layers"),
     ],
 )
 def test_other_options_are_refused_and_change_nothing(tmp_path, change, named):
-    run(tmp_path)
+    run(tmp_path, method="ses")
     before = {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
     with pytest.raises(OptionError, match=named):
-        run(tmp_path, **change)
+        run(tmp_path, **{"method": "ses"} | change)
     assert {path: path.read_bytes() for path in tmp_path.rglob("*.*")} == before
 
 
