@@ -13,19 +13,20 @@ from ses_ray.deadline import Deadline
 from ses_ray.operators import UnsupportedError
 from ses_ray.outcome import SOLVED, Verdict
 from ses_ray.problem.model import Problem, Solution
-from ses_ray.verify.constants.clean import clean
+from ses_ray.verify.constants.clean import clean, multiply_out, normalise
 from ses_ray.verify.constants.faint import span, with_faint_terms
 from ses_ray.verify.constants.namer import Namer
 from ses_ray.verify.constants.naming import snap, stages
+from ses_ray.verify.constants.refine import Ending
 from ses_ray.verify.constants.settle import settle
-from ses_ray.verify.constants.template import has_decimals
+from ses_ray.verify.constants.template import Template, has_decimals
 from ses_ray.verify.proof import judge, measure_residual, required_digits
 from ses_ray.verify.tidy.shorten import tidy
 
 _BITS, _MOST_BITS = 640, 1 << 14
-_TRAINED_BITS, _TRAINED_HEIGHT = 33, 10**6
-_NOISE_LEVELS = (1e-5, 1e-10, 0)
-"""The boldest cleaning comes first. Only the last can keep a term that is small but real."""
+_BOLD_NOISE, _CAUTIOUS_NOISE = 1e-5, 1e-10
+_SNAPS = ((33, 10**6), (17, 500), (38, 10**9))
+"""How many bits of a trained decimal to trust, and how long a fraction that justifies."""
 _HIDING_BITS, _HIDDEN_RESIDUAL = 20, 1e-6
 
 
@@ -36,7 +37,7 @@ def certify(
     trained = {name: sp.S(value) for name, value in trained.items()}
 
     def first_solved() -> Verdict | None:
-        for candidate in _candidates(problem, trained, deadline):
+        for candidate in _Proposals(problem, trained, deadline):
             short = _in_time(partial(tidy, functions=functions), candidate, deadline)
             verdict = judge(problem, short, deadline)
             if verdict.status not in SOLVED and short != candidate and verdict.residual < 1e-14:
@@ -59,35 +60,55 @@ def _in_time(step: Callable[[Solution], Solution], solution: Solution, deadline:
         return deadline.within(deadline.left / 3).attempt(lambda: step(solution)) or solution
 
 
-def _candidates(problem: Problem, trained: Solution, deadline: Deadline) -> Iterator[Solution]:
-    """Proposals for the judge, the likeliest and cheapest first."""
-    starts: list[Solution] = []
-    for noise in _NOISE_LEVELS:
-        cleaned = clean(problem, trained, arb(noise))
-        if cleaned in starts:
-            continue
-        starts.append(cleaned)
-        if (snapped := snap(Namer(problem, _TRAINED_BITS, _TRAINED_HEIGHT), cleaned)) is not None:
-            yield snapped
-        yield from _refined(problem, cleaned, deadline, shared=noise > 0)
-    bits = span(problem, starts[0])
-    if _HIDING_BITS < bits < _MOST_BITS / 3 and measure_residual(problem, trained) < _HIDDEN_RESIDUAL:
-        ctx.prec = _BITS + int(3 * bits)
-        yield from _refined(problem, with_faint_terms(problem, starts[0]), deadline, shared=False)
+class _Proposals:
+    """Solutions for the judge, the likeliest and cheapest first."""
 
+    def __init__(self, problem: Problem, trained: Solution, deadline: Deadline) -> None:
+        self._problem, self._trained, self._deadline = problem, trained, deadline
+        self._tried: list[object] = []
+        self._ending: Ending | None = None
 
-def _refined(problem: Problem, start: Solution, deadline: Deadline, *, shared: bool) -> Iterator[Solution]:
-    refined = settle(problem, start, shared=shared)
-    if refined is None:
-        return
-    bits, named = ctx.prec * 2 // 3, refined
-    for stage in stages(Namer(problem, bits, 1 << min(bits - 60, 400))):
+    def __iter__(self) -> Iterator[Solution]:
+        problem, trained = self._problem, self._trained
+        bold = clean(problem, trained, arb(_BOLD_NOISE))
+        yield from self._from(snap(Namer(problem, *_SNAPS[0]), bold), refine=False)
+        yield from self._from(bold, shared=True)
+        yield from self._from(normalise(trained))
+        # Where that stalled with every decimal free, fewer free decimals will stall too.
+        refine = self._ending is not Ending.STALLED
+        for cleaned in (bold, clean(problem, trained, arb(_CAUTIOUS_NOISE))) if refine else (bold,):
+            for accuracy in _SNAPS:
+                yield from self._from(snap(Namer(problem, *accuracy), cleaned), shared=True, refine=refine)
+            if refine:
+                yield from self._from(cleaned, shared=True)
+                yield from self._from(clean(problem, multiply_out(cleaned), arb(_CAUTIOUS_NOISE)))
+        bits = span(problem, bold)
+        if _HIDING_BITS < bits < _MOST_BITS / 3 and measure_residual(problem, trained) < _HIDDEN_RESIDUAL:
+            ctx.prec = _BITS + int(3 * bits)
+            yield from self._from(with_faint_terms(problem, bold))
+
+    def _from(self, start: Solution, *, shared: bool = False, refine: bool = True) -> Iterator[Solution]:
+        decimals = len(Template.of(start, shared=shared).symbols)
+        if (start, decimals) in self._tried or (decimals and not refine):
+            return
+        self._tried.append((start, decimals))
+        refined = settle(self._problem, start, shared=shared) if decimals else start
+        if isinstance(refined, Ending):
+            self._ending = refined
+            return
+        self._ending = None
+        named = self._named(refined)
+        yield named
         if has_decimals(named):
-            named = _in_time(stage, named, deadline)
-    yield named
-    if has_decimals(named):
-        needed = math.ceil(required_digits(problem, named) * math.log2(10))
-        with ctx.workprec(needed + 128):
-            sharper = settle(problem, named, shared=False) if _BITS < needed < _MOST_BITS else None
-        if sharper is not None:
-            yield sharper
+            needed = math.ceil(required_digits(self._problem, named) * math.log2(10))
+            with ctx.workprec(needed + 128):
+                sharper = settle(self._problem, named) if _BITS < needed < _MOST_BITS else Ending.LOST
+            if not isinstance(sharper, Ending):
+                yield sharper
+
+    def _named(self, solution: Solution) -> Solution:
+        bits = ctx.prec * 2 // 3
+        for stage in stages(Namer(self._problem, bits, 1 << min(bits - 60, 400))):
+            if has_decimals(solution):
+                solution = _in_time(stage, solution, self._deadline)
+        return solution

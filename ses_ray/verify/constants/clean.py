@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache, partial
 
 import sympy as sp
 from flint import arb
@@ -11,7 +13,7 @@ from ses_ray.operators import Program
 from ses_ray.operators.balls import BALLS
 from ses_ray.problem.model import Problem, Solution
 from ses_ray.verify.constants.numbers import fraction
-from ses_ray.verify.constants.template import Template, ball, decimal, sample
+from ses_ray.verify.constants.template import Template, ball, decimal, everywhere, sample
 from ses_ray.verify.tidy.size import nodes
 
 _MAX_TERMS = 120
@@ -19,39 +21,27 @@ _MAX_TERMS = 120
 
 def clean(problem: Problem, solution: Solution, tolerance: arb) -> Solution:
     """Takes differences below `tolerance` for noise. That is a guess, which refinement then tests."""
-    if tolerance.is_zero():
-        return normalise(solution)
-    solution = _round_exponents(solution, tolerance)
     for _ in range(4):
-        pruned = _prune(problem, solution, tolerance)
+        pruned = _prune(problem, everywhere(solution, partial(_rounded, tolerance)), tolerance)
         solution = _tie(normalise(pruned), tolerance)
         if sum(map(nodes, solution.values())) == sum(map(nodes, pruned.values())):
             break
-        solution = _round_exponents(solution, tolerance)
     return solution
 
 
 def normalise(solution: Solution) -> Solution:
-    return {name: _normal(expression) for name, expression in solution.items()}
+    return everywhere(solution, _normal)
 
 
-def _round_exponents(solution: Solution, tolerance: arb) -> Solution:
-    """Early, since a negative base has no decimal power."""
-    powers = {}
-    for expression in solution.values():
-        for power in expression.atoms(sp.Pow):
-            if power.exp.is_Float and (exact := fraction(ball(power.exp), tolerance, 200)) is not None:
-                powers[power] = exact
-    if not powers:
-        return solution
-
-    def rounded(part: sp.Expr) -> sp.Expr:
-        if part in powers:
-            return rounded(part.base) ** powers[part]
-        args = tuple(map(rounded, part.args))
-        return part if args == part.args else part.func(*args)
-
-    return {name: rounded(expression) for name, expression in solution.items()}
+def _rounded(tolerance: arb, part: sp.Expr) -> sp.Expr:
+    """Exponents, since a negative base has no decimal power; and quarter turns, so that like waves look alike."""
+    if part.is_Pow and part.exp.is_Float and (exact := fraction(ball(part.exp), tolerance, 200)) is not None:
+        return part.base**exact
+    if isinstance(part, (sp.sin, sp.cos)):
+        phase, angle = part.args[0].as_coeff_Add()
+        if phase.is_Float and (turns := fraction(2 * ball(phase) / arb.pi(), tolerance, 16)) and turns.is_Integer:
+            return part.func(angle + turns * sp.pi / 2)
+    return part
 
 
 def _prune(problem: Problem, solution: Solution, tolerance: arb) -> Solution:
@@ -92,29 +82,22 @@ def _tie(solution: Solution, tolerance: arb) -> Solution:
 
 
 def _normal(part: sp.Expr) -> sp.Expr:
-    if not part.args or not part.has(sp.Float):
-        return part
     if part.is_number:
-        return decimal(ball(part))
-    args = [_normal(arg) for arg in part.args]
-    if part.is_Mul:
-        return _product(args) if sum(not arg.is_Number for arg in args) > 1 else _rebuild(part, args)
-    if part.is_Pow and args[0].is_number:
-        return _exponential(_normal(sp.log(args[0]) * args[1]))
-    if part.is_Pow and args[1].is_Number:
-        return _power(*args)
-    if isinstance(part, sp.exp):
-        return _exponential(args[0]) if args[0].has(sp.log) else _rebuild(part, args)
+        return decimal(ball(part)) if part.has(sp.Float) else part
+    if part.is_Mul and (len(part.args) > 2 or not part.args[0].is_Number or part.args[1].is_number):
+        return _product(part.args)
+    if part.is_Pow and part.base.is_number:
+        return sp.exp(decimal(ball(part.base).log()) * part.exp)
+    if part.is_Pow and part.exp.is_Number:
+        return _power(*part.args)
+    if isinstance(part, sp.exp) and part.has(sp.log):
+        return _exponential(part.exp)
     if isinstance(part, (sp.log, sp.Abs)):
-        scale, exponent, rest = _monic(args[0], signed=False)
+        scale, exponent, rest = _monic(part.args[0], signed=False)
         if scale is not sp.S.One or exponent is not sp.S.Zero:
             inner = part.func(rest)
             return sp.log(scale) + exponent + inner if isinstance(part, sp.log) else scale * sp.exp(exponent) * inner
-    return _rebuild(part, args)
-
-
-def _rebuild(part: sp.Expr, args: list[sp.Expr]) -> sp.Expr:
-    return part if tuple(args) == part.args else part.func(*args)
+    return part
 
 
 def _exponential(argument: sp.Expr) -> sp.Expr:
@@ -134,10 +117,10 @@ def _power(base: sp.Expr, exponent: sp.Number) -> sp.Expr:
     return scale**exponent * sp.exp(growth * exponent) * rest**exponent
 
 
-def _product(factors: list[sp.Expr]) -> sp.Expr:
+def _product(factors: Sequence[sp.Expr]) -> sp.Expr:
     """One coefficient and one exponential for the whole product."""
     scales, exponents, others = [], [], []
-    for factor in (inner for outer in factors for inner in sp.Mul.make_args(outer)):
+    for factor in factors:
         if factor.is_number:
             scales.append(factor)
             continue
@@ -181,13 +164,23 @@ def _order(factor: sp.Expr) -> tuple:
 
 def multiply_out(solution: Solution) -> Solution:
     """Products and whole powers of sums as plain sums, whose coefficients are independent."""
-    return normalise({name: _multiplied(expression) for name, expression in solution.items()})
+    return normalise(everywhere({name: _without_phases(value) for name, value in solution.items()}, _multiplied))
+
+
+def _without_phases(expression: sp.Expr) -> sp.Expr:
+    """Waves of one frequency as multiples of one sine and one cosine."""
+    waves = {wave: wave.args[0].as_coeff_Add() for wave in expression.atoms(sp.sin, sp.cos)}
+    counts = Counter(sp.N(angle, 8) for _, angle in waves.values())
+    shifted = {wave: pair for wave, pair in waves.items() if pair[0].is_Float and counts[sp.N(pair[1], 8)] > 1}
+    return expression.xreplace(
+        {
+            w: w.func(p) * sp.cos(angle) + w.func(p + decimal(arb.pi() / 2)) * sp.sin(angle)
+            for w, (p, angle) in shifted.items()
+        }
+    )
 
 
 def _multiplied(part: sp.Expr) -> sp.Expr:
-    if not part.args or not part.has(sp.Float):
-        return part
-    part = _rebuild(part, [_multiplied(arg) for arg in part.args])
     if part.is_Pow and part.base.is_Add and part.exp.is_Integer and 1 < part.exp <= 12:
         factors = [part.base] * int(part.exp)
     elif part.is_Mul:

@@ -11,7 +11,7 @@ import sympy as sp
 from flint import arb, fmpz
 
 from ses_ray.problem.model import Problem
-from ses_ray.verify.constants.numbers import fraction, relation
+from ses_ray.verify.constants.numbers import decade, fraction, relation
 from ses_ray.verify.constants.template import ball
 
 _POOL = 8
@@ -27,6 +27,7 @@ class Namer:
         self.problem, self.bits, self._height = problem, bits, height
         self._tolerance = arb((1, -bits))
         self._learnt: dict[sp.Expr, None] = {}
+        self._nameless: list[arb] = []
         self._balls: dict[sp.Expr, arb] = {}
 
     def value(self, constant: sp.Expr) -> arb:
@@ -38,11 +39,16 @@ class Namer:
         return abs((first - second).mid()) <= abs(second) * arb((1, slack - self.bits)) and first.is_finite()
 
     def learn(self, name: sp.Expr) -> None:
-        if not name.is_Rational:
-            self._learnt[name.as_content_primitive()[1].as_coeff_Mul()[1]] = None
+        if not name.is_Rational and (core := name.as_content_primitive()[1].as_coeff_Mul()[1]) not in self._learnt:
+            self._learnt[core] = None
+            self._nameless.clear()
 
     def rational(self, value: arb) -> sp.Rational | None:
-        return fraction(value, self._tolerance, self._height)
+        found = fraction(value, self._tolerance, self._height)
+        if found is None and (power := decade(value)):
+            found = fraction(value / arb(10) ** power, self._tolerance, self._height)
+            return found and found * sp.Integer(10) ** power
+        return found
 
     def simple(self, value: arb) -> sp.Expr | None:
         """A rational multiple of a known constant, or of a square root."""
@@ -58,9 +64,14 @@ class Namer:
 
     def compound(self, value: arb) -> sp.Expr | None:
         """Sums, products and ratios of known constants, and roots of quadratics."""
-        return first_name(
-            value, self.simple, self.combination, self._quadratic, self.product, self._ratio, self._pi_quadratic
-        )
+        if (name := self.simple(value)) is not None or any(self.agree(value, other) for other in self._nameless):
+            return name
+        unit = sp.Integer(10) ** decade(value)
+        namers = (self.combination, self._quadratic, self.product, self._ratio, self._pi_quadratic)
+        if (name := first_name(value / self.value(unit), *namers)) is None:
+            self._nameless.append(value)
+            return None
+        return name * unit
 
     def combination(self, value: arb, extra: Sequence[sp.Expr] = ()) -> sp.Expr | None:
         terms = [term.as_coeff_Mul()[1] for known in (*extra, *self.known) for term in sp.Add.make_args(known)]
@@ -148,7 +159,7 @@ class Namer:
             if (root := self.root(value / self.value(scale), [_ONE])) is not None:
                 return root * scale
         square = self.root(value * value, [_ONE])
-        return None if square is None else sign(value) * sp.sqrt(square)
+        return None if square is None else sign(value) * _denested(square)
 
     def _pi_quadratic(self, value: arb) -> sp.Expr | None:
         return first_name(value, lambda v: self.root(v, [_ONE, _PI**2]), lambda v: self.root(v, [_ONE, _PI]))
@@ -183,6 +194,15 @@ def square_root(number: sp.Rational) -> sp.Expr:
         parts = fmpz(whole).factor_smooth(14)
         root = math.prod(int(prime) ** (power // 2) for prime, power in parts)
     return sp.Rational(root, number.q) * sp.sqrt(whole // root**2) if whole else sp.S.Zero
+
+
+def _denested(square: sp.Expr) -> sp.Expr:
+    """The root of `a + b*sqrt(n)`, as a sum of two plain roots where it is one."""
+    whole, surd = sp.expand_mul(square).as_coeff_Add()
+    gap = whole**2 - surd**2
+    if whole > 0 and gap.is_Rational and gap > 0 and (root := square_root(gap)).is_Rational:
+        return square_root((whole + root) / 2) + sign(ball(surd)) * square_root((whole - root) / 2)
+    return sp.sqrt(square)
 
 
 def first_name(value: arb, *namers: Callable[[arb], sp.Expr | None]) -> sp.Expr | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
 import sympy as sp
@@ -31,12 +32,18 @@ def fraction(value: arb, tolerance: arb, height: int) -> sp.Rational | None:
     return None
 
 
+def decade(value: arb) -> int:
+    """The power of ten to take out of a number that is far from 1, and else 0."""
+    power = float(abs(value).log_base(10))
+    return math.floor(power) if 3 < abs(power) < 100 else 0
+
+
 def relation(values: Sequence[arb], bits: int, needs: int = 1) -> list[int] | None:
     """Small integers that sum `values` to 0 to `bits` of accuracy, not all 0 among the first `needs`."""
     if not all(value.is_finite() for value in values):
         return None
     count = len(values)
-    used = min(bits - _SPARE_BITS, 48 * count)
+    used = min(bits - _SPARE_BITS, 56 * count)
     unit = arb((1, used)) / max(abs(value.mid()) for value in values)
     rows = [
         [int(i == j) for j in range(count)] + [(value * unit).mid().floor().unique_fmpz()]

@@ -2,21 +2,32 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from flint import arb, arb_mat, ctx
 
 from ses_ray.verify.constants.system import System
 
 _GUARD_BITS = 90
-_MAX_STEPS = 120
+_MIN_STEPS, _STEP_EFFORT, _MAX_SETBACKS = 30, 400, 3
 _STALL = 0.6
 """A linear model that leaves more than this share of the residual has nothing to converge to."""
 
 
+class Ending(Enum):
+    CONVERGED = auto()
+    STALLED = auto()
+    """No change of the parameters would cancel the residual."""
+    LOST = auto()
+    """It might, but the steps did not get there."""
+
+
 @dataclass(frozen=True)
 class Fit:
+    ending: Ending
     values: list[arb]
     jacobian: arb_mat
     multiplicity: int
@@ -36,33 +47,35 @@ def _step(residual: arb_mat, jacobian: arb_mat, size: arb) -> arb_mat:
     return -normal.mid().solve((transposed * residual).mid(), algorithm="approx").mid()
 
 
-def refine(system: System, start: Sequence[arb], fixed: Collection[int] = (), *, leap: bool = True) -> Fit | None:
+def refine(system: System, start: Sequence[arb], fixed: Collection[int] = (), *, leap: bool = True) -> Fit:
     """Steps that shrink by a steady ratio show a multiple root; with `leap`, their whole series is taken at once."""
-    values, best = list(start), arb("inf")
+    values, jacobian, best, ending = list(start), arb_mat(0, 0), arb("inf"), Ending.LOST
     lengths: list[arb] = []
     multiplicity, setbacks = 1, 0
-    for _ in range(_MAX_STEPS):
-        linear = system(values)
-        if linear is None:
+    for _ in range(max(_MIN_STEPS, _STEP_EFFORT // system.size**2)):
+        if (linear := system(values)) is None:
             break
         residual, jacobian = linear
-        for row in range(jacobian.nrows() if fixed else 0):
-            for index in fixed:
-                jacobian[row, index] = 0
+        for row, index in itertools.product(range(jacobian.nrows()), fixed):
+            jacobian[row, index] = 0
         size = _norm(residual)
         if size < arb((1, _GUARD_BITS - ctx.prec)):
-            return Fit(values, jacobian, multiplicity)
+            return Fit(Ending.CONVERGED, values, jacobian, multiplicity)
         setbacks += not size < best * _STALL
         best = best.min(size)
         step = _step(residual, jacobian, size)
-        if setbacks > 3 or not _norm(residual + jacobian * step) < size * _STALL:
+        if not _norm(residual + jacobian * step) < size * _STALL:
+            ending = Ending.STALLED if multiplicity == 1 else Ending.LOST
+            break
+        if setbacks > _MAX_SETBACKS:
             break
         lengths.append(_norm(step))
-        if leap and multiplicity == 1 and len(lengths) > 3:
-            multiplicity = _multiplicity(lengths[-3:])
-        values = [(v + multiplicity * step[i, 0] * system.scales[i]).mid() for i, v in enumerate(values)]
-    # A flat but simple root looks multiple from afar.
-    return refine(system, start, fixed, leap=False) if multiplicity > 1 else None
+        if leap and len(lengths) >= 3 and (factor := _multiplicity(lengths[-3:])) > 1:
+            step, multiplicity, lengths = step * factor, max(multiplicity, factor), []
+        values = [(value + step[i, 0] * system.scales[i]).mid() for i, value in enumerate(values)]
+    if multiplicity > 1 and system.size < 4:  # a flat but simple root looks multiple from afar
+        return refine(system, start, fixed, leap=False)
+    return Fit(ending, values, jacobian, multiplicity)
 
 
 def _multiplicity(lengths: list[arb]) -> int:

@@ -46,14 +46,29 @@ def invert(namer: Namer, function: type[sp.Expr], image: sp.Expr, value: arb) ->
 
 
 def rare(namer: Namer, value: arb) -> sp.Expr | None:
-    for name in _guesses(namer, value):
-        if name is not None and namer.agree(ball(name), value, 32):
-            return name
+    for unit in _units(namer):
+        scaled = value * namer.value(unit)
+        for name in _guesses(namer, scaled):
+            if name is not None and namer.agree(ball(name), scaled, 32):
+                return name / unit
     return None
+
+
+def _units(namer: Namer) -> list[sp.Expr]:
+    """1, and the factors that stand beside an unknown constant: in `exp(x/7)` it is `x/7` that has a name."""
+    units = [sp.S.One]
+    for each in namer.problem.relations:
+        symbols = {probe.symbol for probe in each.probes if not probe.unknown.args}
+        products = (
+            product.as_independent(*symbols) for product in each.residual.atoms(sp.Mul) if product.has(*symbols)
+        )
+        units += sorted((abs(unit) for unit, rest in products if rest in symbols and unit.is_number), key=str)
+    return list(dict.fromkeys(units))[:3]
 
 
 def _guesses(namer: Namer, value: arb) -> Iterator[sp.Expr | None]:
     plain = (namer.simple, partial(namer.root, field=[sp.S.One]))
+    yield namer.compound(value)
     for scale in (1, 2, sp.S.Half):
         for function in (sp.tan, sp.exp, sp.cos, sp.sin, sp.log):
             scaled = value * ball(sp.S(scale))

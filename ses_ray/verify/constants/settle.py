@@ -10,28 +10,27 @@ from flint import arb, ctx
 from ses_ray.problem.model import Problem, Solution
 from ses_ray.verify.constants.clean import clean, multiply_out, normalise
 from ses_ray.verify.constants.numbers import fraction
-from ses_ray.verify.constants.refine import Fit, redundant, refine
+from ses_ray.verify.constants.refine import Ending, Fit, redundant, refine
 from ses_ray.verify.constants.system import System
-from ses_ray.verify.constants.template import Template, ball
+from ses_ray.verify.constants.template import Template, ball, has_decimals
 
 
-def settle(problem: Problem, solution: Solution, *, shared: bool, may_expand: bool = True) -> Solution | None:
-    """None for a mere fit. With `shared`, equal decimals stay equal."""
+def settle(problem: Problem, solution: Solution, *, shared: bool = False, expand: bool = True) -> Solution | Ending:
+    """The refined solution, or why there is none. With `shared`, equal decimals stay equal."""
     template = Template.of(solution, shared=shared)
-    if not template.symbols:
-        return None
     system = System(problem, template)
     fit = refine(system, template.values)
-    if fit is None:
-        return None
+    if fit.ending is not Ending.CONVERGED:
+        return fit.ending
     if fit.multiplicity > 1:
         with ctx.workprec(ctx.prec * fit.multiplicity):
-            fit = refine(System(problem, template), fit.values) or fit
+            sharper = refine(System(problem, template), fit.values)
+        fit = sharper if sharper.ending is Ending.CONVERGED else fit
     elif spare := redundant(fit.jacobian, sorted(range(system.size), key=template.depths.__getitem__)):
         refined = template.fill(_values(system, fit))
-        if may_expand and (expanded := multiply_out(refined)) != refined:
+        if expand and (expanded := multiply_out(refined)) != refined:
             expanded = clean(problem, expanded, arb((1, -ctx.prec // 2)))
-            if (settled := settle(problem, expanded, shared=False, may_expand=False)) is not None:
+            if has_decimals(expanded) and not isinstance(settled := settle(problem, expanded, expand=False), Ending):
                 return settled
         fit = _pin(problem, template, system, fit, spare)
     return normalise(template.fill(_values(system, fit)))
@@ -51,10 +50,10 @@ def _pin(problem: Problem, template: Template, system: System, fit: Fit, spare: 
         fixed.append(index)
         for target in _targets(fit.values[index]):
             moved = refine(system, [target if i == index else v for i, v in enumerate(fit.values)], fixed)
-            if moved is not None and _varying(filled := template.fill(_values(system, moved))) == varying:
-                if _in_bounds(problem, filled):
-                    fit = moved
-                    break
+            filled = template.fill(_values(system, moved)) if moved.ending is Ending.CONVERGED else None
+            if filled is not None and _varying(filled) == varying and _in_bounds(problem, filled):
+                fit = moved
+                break
     return fit
 
 

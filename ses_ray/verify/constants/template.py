@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -30,6 +30,21 @@ def decimal(value: arb) -> sp.Expr:
 
 def has_decimals(solution: Solution) -> bool:
     return any(expression.has(sp.Float) for expression in solution.values())
+
+
+def everywhere(solution: Solution, rewrite: Callable[[sp.Expr], sp.Expr]) -> Solution:
+    """Applies `rewrite` to each compound part that holds a decimal, inner parts first."""
+
+    def visit(part: sp.Expr) -> tuple[sp.Expr, bool]:
+        if not part.args:
+            return part, part.is_Float
+        args, holding = zip(*map(visit, part.args), strict=True)
+        if not any(holding):
+            return part, False
+        part = part if args == part.args else part.func(*args)
+        return rewrite(part) if part.args else part, True
+
+    return {name: visit(expression)[0] for name, expression in solution.items()}
 
 
 @cache

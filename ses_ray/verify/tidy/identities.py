@@ -76,24 +76,27 @@ def linearised(term: sp.Expr) -> sp.Expr:
     return sp.Add(*(sp.Mul(*rest, sp.cos(angle)) / len(angles) for angle in angles))
 
 
+def _logarithm(term: sp.Expr) -> sp.Expr | None:
+    logs = [factor for factor in sp.Mul.make_args(term) if isinstance(factor, sp.log)]
+    return logs[0] if len(logs) == 1 else None
+
+
 def _logarithms(first: sp.Expr, second: sp.Expr) -> Iterator[sp.Expr]:
-    (a, one), (b, other) = first.as_coeff_Mul(), second.as_coeff_Mul()
-    if isinstance(one, sp.log) and isinstance(other, sp.log) and a.is_Rational and b.is_Rational:
-        unit = sp.gcd(a, b)
-        if max(abs(a), abs(b)) <= 12 * unit:
-            for scale in (unit, -unit):
-                yield scale * sp.log(one.args[0] ** (a / scale) * other.args[0] ** (b / scale))
+    one, other = _logarithm(first), _logarithm(second)
+    ratio = (second / other) / (first / one)
+    if ratio.is_Rational and max(abs(ratio.p), ratio.q) <= 12:
+        for power in (ratio.q, -ratio.q):
+            yield first / one / power * sp.log(one.args[0] ** power * other.args[0] ** (ratio * power))
 
 
 def pair_forms(total: sp.Expr) -> Iterator[tuple[sp.Expr, sp.Expr]]:
     """Two terms of a sum, and another spelling of them."""
     groups = defaultdict(list)
     for term in total.args:
-        coefficient, rest = term.as_coeff_Mul()
-        if isinstance(rest, sp.log):
+        if _logarithm(term):
             groups[None].append(term)
         elif term.has(sp.exp, sp.sin, sp.cos):
-            groups[abs(coefficient)].append(term)
+            groups[abs(term.as_coeff_Mul()[0])].append(term)
     for key, terms in groups.items():
         for first, second in itertools.islice(itertools.combinations(terms, 2), 30):
             if key is None:
@@ -192,6 +195,6 @@ def call_forms(call: sp.Expr) -> Iterator[sp.Expr]:
 def _as_powers(exponent: sp.Expr) -> sp.Expr:
     powers = []
     for term in sp.Add.make_args(exponent):
-        logs = [factor for factor in sp.Mul.make_args(term) if isinstance(factor, sp.log)]
-        powers.append(logs[0].args[0] ** (term / logs[0]) if len(logs) == 1 else sp.exp(term))
+        log = _logarithm(term)
+        powers.append(sp.exp(term) if log is None else log.args[0] ** (term / log))
     return sp.Mul(*powers)

@@ -30,18 +30,27 @@ def _shortest(part: sp.Expr, functions: frozenset[str] | None, effort: int) -> s
     """`effort` is how many rewrites in a row may be tried before one pays."""
     if not part.args:
         return part
-    args = tuple(_shortest(arg, functions, effort) for arg in part.args)
-    if args != part.args:
-        part = part.func(*args)
-    if part.is_Mul:
-        part = _merged(part)
-    best, bar = part, length(part)
-    for form, margin in _forms(part) if effort and part.args else ():
-        if form != part and length(form) < 2 * length(part) + 12:
-            form = _shortest(form, functions, effort - 1)
-            if length(form) + margin < bar and _allowed(form, functions):
-                best, bar = form, length(form) + margin
-    return part if best is part else _shortest(best, functions, effort)
+    part = _with_shortest_parts(part, functions, effort)
+    while effort and part.args:
+        best, bar = part, length(part)
+        for form, margin in _forms(part):
+            if form != part and length(form) < 2 * length(part) + 12:
+                form = _shortest(form, functions, effort - 1)
+                if length(form) + margin < bar and _allowed(form, functions):
+                    best, bar = form, length(form) + margin
+        if best is part:
+            break
+        part = min(best, _with_shortest_parts(best, functions, effort), key=length)
+    return part
+
+
+def _with_shortest_parts(part: sp.Expr, functions: frozenset[str] | None, effort: int) -> sp.Expr:
+    """A power in a product is rewritten with that product, which may supply what it needs."""
+    args = tuple(
+        (_with_shortest_parts if part.is_Mul and arg.is_Pow else _shortest)(arg, functions, effort) for arg in part.args
+    )
+    part = part if args == part.args else part.func(*args)
+    return _merged(part) if part.is_Mul else part
 
 
 def _allowed(part: sp.Expr, functions: frozenset[str] | None) -> bool:
