@@ -58,11 +58,15 @@ def _build(parser: Any) -> list[Any]:
     items: list[Any] = []
     enclosing: list[tuple[list[Any], str | None]] = []
     anchors: dict[str, Any] = {}
+    previous = None
     for event in iter(parser.get_event, None):
         kind = type(event)
         value: Any
         if kind is yaml.ScalarEvent:
             value, anchor = None if event.value in _NULLS and not event.style else event.value, event.anchor
+            if items and event.value[:1].isdigit() and _splits_decimal(previous, event):
+                value = f"{items.pop()},{value}"
+            previous = event
         elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
             enclosing.append((items, event.anchor))
             limits.check(len(enclosing), limits.NESTING, "the nesting of lists")
@@ -82,6 +86,12 @@ def _build(parser: Any) -> list[Any]:
             anchors[anchor] = value
         items.append(value)
     return items
+
+
+def _splits_decimal(before: Any, after: Any) -> bool:
+    """YAML takes the comma of an unquoted `[y = 0,5*x]` for a separator, which would give two good equations."""
+    adjacent = before and "=" in before.value and before.end_mark.index + 1 == after.start_mark.index
+    return bool(adjacent and before.value[-1].isdigit() and not before.style and "=" not in after.value)
 
 
 def _check_size(value: Any) -> None:

@@ -26,7 +26,8 @@ def ambiguous(typed: str, first: str, second: str, offset: int | None = None) ->
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """`; did you mean ...?`, or nothing where no choice is close."""
     folded = {choice.lower(): choice for choice in reversed(list(choices))}
-    close = get_close_matches(word.lower(), folded, n=1)
+    swapped = [choice for choice in folded if sorted(choice) == sorted(word.lower())]
+    close = swapped or get_close_matches(word.lower(), folded, n=1)
     return f"; did you mean '{folded[close[0]]}'?" if close else ""
 
 

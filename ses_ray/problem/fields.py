@@ -106,17 +106,13 @@ def items(value: Any) -> list[Any]:
     if not isinstance(value, list | tuple | set):
         return [value]
     joined: list[Any] = []
+    depth = 0
     for item in value:
-        if (
-            joined
-            and isinstance(joined[-1], str)
-            and isinstance(item, str)
-            and _depth(joined[-1]) > 0
-            and ")" in "".join(map(str, value))
-        ):
+        if depth > 0 and isinstance(item, str):
             joined[-1] += f", {item}"
         elif item is not None:
             joined.append(item)
+        depth = max(0, depth + _depth(item)) if isinstance(item, str) else 0
     return joined
 
 

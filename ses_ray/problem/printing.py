@@ -8,6 +8,7 @@ import sympy as sp
 from mpmath.libmp import prec_to_dps, to_str
 from sympy.printing.str import StrPrinter
 
+from ses_ray.problem.errors import excerpt
 from ses_ray.problem.model import Entry, Problem, Relation, Solution, Unknown
 from ses_ray.problem.spelling import key
 
@@ -61,7 +62,7 @@ def describe(entry: Entry) -> str:
     problem = entry.problem
     ranges = [*problem.domain.items(), *((u.name, u.bounds) for u in problem.unknowns if u.bounds)]
     if not problem.relations:  # the ends are a table's extremes
-        ranges = [(name, (low.evalf(6), high.evalf(6))) for name, (low, high) in ranges]
+        ranges = [(name, tuple(end if end.is_Integer else end.evalf(6) for end in ends)) for name, ends in ranges]
     lines = [
         ("unknowns", ", ".join(map(signature, problem.unknowns))),
         ("domain", ", ".join(f"{name} in [{', '.join(map(format_expression, ends))}]" for name, ends in ranges)),
@@ -72,4 +73,4 @@ def describe(entry: Entry) -> str:
         *(("ansatz", format_solution(form)) for form in problem.ansatz),
         *(("note", note) for note in entry.notes),
     ]
-    return "\n".join([entry.name, *(f"  {label:<10}  {text}" for label, text in lines if text)])
+    return "\n".join([excerpt(entry.name, width=200), *(f"  {label:<10}  {text}" for label, text in lines if text)])

@@ -71,6 +71,11 @@ def find_column(table: pa.Table, name: str) -> str | None:
     return None
 
 
+def time_columns(table: pa.Table) -> list[str]:
+    """A column that says what the prime in `y' = -k y` is by."""
+    return [name for name in symbol_names(table.column_names) if name in ("t", "time")][:1]
+
+
 def _required(table: pa.Table, name: str) -> str:
     if (column := find_column(table, name)) is None:
         listed = excerpt(", ".join(table.column_names), width=300)

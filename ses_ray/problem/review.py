@@ -88,4 +88,9 @@ def remarks(problem: Problem) -> list[str]:
         places = set(fixed_places(problem.relations, variable)) - {low, high}
         if outside := [place for place in places if not low.evalf() <= place.evalf() <= high.evalf()]:
             notes.append(f"a condition at {variable} = {format_expression(min(outside))} lies outside the domain")
+    for data in problem.data:
+        for variable, column in zip(data.unknown.args, data.inputs.T, strict=True):
+            low, high = map(float, problem.domain[variable])
+            if count := int(((column < low) | (column > high)).sum()):
+                notes.append(f"{count:,} rows of the data lie outside the domain of {variable}")
     return notes

@@ -62,19 +62,25 @@ def _problem(spec: Spec, parameters: dict[str, sp.Expr], notes: list[str]) -> Pr
     if not any(texts.values()) and "data" not in spec:
         raise ProblemError("equations: none given; a problem needs equations, data or both")
     if not any(texts.values()) and not any(listed.values()):
+        notes += ["without the arguments of an unknown, the table's range replaces the domain"] if ranges else []
         return _regression(spec["data"], listed, notes)
 
-    inferred = _inferred(texts, listed, parameters, ranges)
+    table = None
+    if "data" in spec:
+        from ses_ray.problem import regression
+
+        with within("data"):
+            table = regression.as_table(spec["data"])
+    ranged = [name for name in ranges if name] or ([] if table is None else regression.time_columns(table))
+    inferred = _inferred(texts, listed, parameters, ranged)
     with within("domain"):
         unknowns, domain = _declared(inferred.signatures, parameters, ranges)
     scope = Scope(parameters, domain, unknowns)
     equations, conditions = _relations(texts, scope, notes)
     data: tuple[Data, ...] = ()
-    if "data" in spec:
-        from ses_ray.problem import regression
-
+    if table is not None:
         with within("data"):
-            data = regression.measurements(regression.as_table(spec["data"]), unknowns, notes)
+            data = regression.measurements(table, unknowns, notes)
     box = {v: ends or _default_range(v, equations + conditions, data, notes) for v, ends in domain.items()}
     problem = Problem(unknowns, box, equations, conditions, data=data, parameters=parameters)
     _check_unknowns(problem, inferred, declared=bool(listed))
@@ -95,12 +101,12 @@ def _regression(table: Any, listed: Signatures, notes: list[str]) -> Problem:
 
 
 def _inferred(
-    texts: Mapping[str, list[str]], listed: Signatures, parameters: Mapping[str, sp.Expr], ranges: Mapping[str, Range]
+    texts: Mapping[str, list[str]], listed: Signatures, parameters: Mapping[str, sp.Expr], ranged: list[str]
 ) -> Inferred:
-    if listed and all(listed.values()):
+    if any(listed.values()):
         return Inferred(listed)
     with within("equations" if not texts["conditions"] else "equations and conditions"):
-        return infer([text for group in texts.values() for text in group], listed, parameters, [*filter(None, ranges)])
+        return infer([text for group in texts.values() for text in group], listed, parameters, ranged)
 
 
 def _declared(

@@ -86,6 +86,7 @@ def test_a_sweep_gives_each_combination(tmp_path):
         ("{equations: x = k, parameters: {k: 1, k: 2}}", "'k' is given twice"),
         ("{equation: x = 1}", "did you mean 'equations'"),
         ("{equations: x = k, sweep: {k: []}}", "sweep: k needs"),
+        ("{equations: [y' = 0,5*y]}", "decimals take a point"),
         ("x = 1", "mapping of fields"),
     ],
 )
@@ -117,11 +118,19 @@ def test_an_unusable_file_is_refused(tmp_path, name, text, message):
 
 
 def test_data_is_found_beside_the_suite(tmp_path):
-    saved(tmp_path, "decay.csv", "sample,T (s),y\na,0,1\nb,0.5,\nc,2,0.25\n")
-    (spec,) = read_suites(saved(tmp_path, "suite.yaml", "- {equations: dy/dt = -k y, data: decay.csv}").as_uri())
+    saved(tmp_path, "decay.csv", "sample,t (s),Y\na,0,1\nb,0.5,\nc,2,0.25\n")
+    (spec,) = read_suites(saved(tmp_path, "suite.yaml", "- {equations: y' = -k y, data: decay.csv}").as_uri())
     entry = parse_spec(spec)
     (data,) = entry.problem.data
     assert [unknown.name for unknown in entry.problem.unknowns] == ["y", "k"]
     assert (data.inputs.tolist(), data.values.tolist()) == ([[0], [2]], [1, 0.25])
     assert list(entry.problem.domain.values()) == [(0, 2)]
     assert "dropped 1 of 3 rows with missing values" in entry.notes
+
+
+def test_the_example_in_the_manual_loads(tmp_path):
+    manual = (PAPER.parents[1] / "docs" / "problems.md").read_text(encoding="utf-8")
+    example = manual.split("```yaml\n")[1].split("```")[0]
+    entries = [parse_spec(spec) for spec in read_suites(saved(tmp_path, "manual.yaml", example))]
+    assert [entry.name for entry in entries] == ["heat", "decay[k=1]", "decay[k=2]", "decay[k=0.5]"]
+    assert not any(entry.notes for entry in entries)
