@@ -39,13 +39,14 @@ def solve(*relations: Any, verify: Any = None, device: str | None = None, **keyw
     return found.in_symbols_of([relations, keywords])
 
 
-def fit(table: Any, target: str, *, inputs: Names = (), device: str | None = None, **options: Any) -> Candidates:
+def fit(
+    table: Any, target: str, *, inputs: Names = (), ansatz: Names = (), device: str | None = None, **options: Any
+) -> Candidates:
     """Formulas for the column `target` of a CSV or Parquet file, a DataFrame or a dict of columns."""
     from ses_ray import local
-    from ses_ray.problem.regression import regression_entry
 
     chosen = Options.from_keywords(**options)
-    return local.search(regression_entry(table, target, _listed(inputs)), chosen, device)
+    return local.search(local.regression(table, target, _listed(inputs), _listed(ansatz)), chosen, device)
 
 
 def run(

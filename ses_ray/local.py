@@ -13,8 +13,10 @@ from ses_ray.deadline import Deadline
 from ses_ray.options import DEFAULT_BUDGET, KEYWORDS, OptionError, Options, require_choice
 from ses_ray.outcome import SOLVED, Finding, Outcome, Verdict
 from ses_ray.problem import Entry, ProblemError, format_solution, parse_solution, parse_spec, read_suites
+from ses_ray.problem.errors import within
 from ses_ray.problem.fields import FIELDS, items
 from ses_ray.problem.model import Problem
+from ses_ray.problem.solutions import parse_ansatz
 from ses_ray.problem.storage import Location
 from ses_ray.results.columns import Row
 from ses_ray.results.ranking import rank
@@ -36,6 +38,15 @@ def request(relations: Sequence[Any], keywords: Mapping[str, Any]) -> tuple[Entr
     return parse_spec(spec), Options.from_keywords(
         **{name: value for name, value in keywords.items() if name in KEYWORDS}
     )
+
+
+def regression(table: Any, target: str, inputs: Sequence[str], ansatz: Sequence[Any]) -> Entry:
+    from ses_ray.problem.regression import regression_entry
+
+    entry = regression_entry(table, target, inputs)
+    with within("ansatz"):
+        forms = tuple(parse_ansatz(form, entry.problem) for form in ansatz)
+    return replace(entry, problem=replace(entry.problem, ansatz=forms))
 
 
 def search(entry: Entry, options: Options, device: str | None, restart: int | None = None) -> Candidates:

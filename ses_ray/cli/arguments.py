@@ -128,6 +128,7 @@ def _fit(parser: ArgumentParser) -> None:
     parser.add_argument("table", metavar="TABLE", help="a CSV or Parquet file")
     parser.add_argument("--target", required=True, metavar="COLUMN", help="the column to find a formula for")
     _repeated(parser, "--input", "inputs", "COLUMN", "a column that the formula may use (default: all others)")
+    _repeated(parser, "--ansatz", "ansatz", "FORM", "a starting form with free constants, such as a*exp(b*x)")
     _json(parser)
     _search_options(parser)
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ses_ray import api
-from ses_ray.options import Options
+from ses_ray.options import OptionError, Options
 from ses_ray.results.export import to_json
 from ses_ray.results.terminal import count_of, printable, printable_lines
 
@@ -27,19 +27,27 @@ def solve(
 ) -> None:
     from ses_ray import local
 
+    if relations[0].endswith((".yaml", ".yml", ".json", ".jsonl", ".csv", ".parquet")):
+        raise OptionError(f"solve takes equations. For {relations[0]}, use `ses-ray run` (a suite) or `fit` (a table).")
     entry, options = local.request(relations, keywords)
     _announced(entry, json)
     _print(local.search(entry, options, device) if verify is None else local.judge(entry, verify, options), json)
 
 
 def fit(
-    table: str, target: str, inputs: tuple[str, ...] = (), json: bool = False, device: str | None = None, **options: Any
+    table: str,
+    target: str,
+    inputs: Sequence[str] = (),
+    ansatz: Sequence[str] = (),
+    json: bool = False,
+    device: str | None = None,
+    **options: Any,
 ) -> None:
     from ses_ray import local
-    from ses_ray.problem.regression import regression_entry
 
     chosen = Options.from_keywords(**options)
-    _print(local.search(_announced(regression_entry(table, target, inputs), json), chosen, device), json)
+    entry = _announced(local.regression(table, target, inputs, ansatz), json)
+    _print(local.search(entry, chosen, device), json)
 
 
 def run(suites: list[str], output: str, quiet: bool = False, **options: Any) -> None:

@@ -103,6 +103,7 @@ def test_generated_problems_pass_check(tmp_path, capsys):
         (["solve", "x = 1", "--ses-layers", "3"], "those of the method ses"),
         (["solve", "x = 1", "--method", "ses", "--ses-prune-share", "1.5"], "below 1"),
         (["solve", "x = 1", "--verify", "z = 1"], "not an unknown"),
+        (["solve", "suite.yaml"], "ses-ray run"),
         (["fit", "absent.csv", "--target", "y"], "absent.csv"),
         (["run", "absent.yaml", "-o", "out"], "absent.yaml"),
         (["show", "."], "holds no run"),

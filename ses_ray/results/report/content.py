@@ -11,6 +11,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 from latex2mathml.converter import convert_to_element
 
+from ses_ray.operators import UnsupportedError
 from ses_ray.problem import ProblemError, describe, parse_solution, parse_spec
 from ses_ray.results.columns import Row
 from ses_ray.results.ensemble import Ensemble
@@ -47,8 +48,8 @@ def problem_content(spec: dict[str, Any], rows: list[Row], restarts: list[Row], 
         content["reading"] = textwrap.dedent(describe(entry)[len(entry.name) + 1 :])
         if best["solution"]:
             content["views"] = list(map(_view, views(entry.problem, parse_solution(best["solution"], entry.problem))))
-    except ProblemError as error:  # such as a table that has moved since the run
-        content["reading"] = f"No plots, as the problem cannot be read now: {error}"
+    except (ProblemError, UnsupportedError) as error:  # such as a table that has moved since the run
+        content["reading"] = f"No plots: {error}"
     return content
 
 
