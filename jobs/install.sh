@@ -7,4 +7,4 @@ if [ ! -x .venv/bin/pip ]; then
     "${PYTHON:-python3}" -m venv .venv
 fi
 echo "Installing into .venv; the first time takes a few minutes." >&2
-.venv/bin/python -m pip install --quiet --disable-pip-version-check --constraint jobs/constraints.txt --editable ".${1:-}"
+.venv/bin/python -m pip install -qq --disable-pip-version-check --constraint jobs/constraints.txt --editable ".${1:-}"

@@ -9,9 +9,9 @@ from typing import TypeAlias
 
 import sympy as sp
 
-from ses_ray.datasets.calculus import derivative
 from ses_ray.datasets.draw import Draw
 from ses_ray.datasets.notation import probe_text, to_text
+from ses_ray.verify import trees
 
 x, y, z, t = sp.symbols("x y z t")
 Number: TypeAlias = sp.Expr | int
@@ -81,7 +81,7 @@ class Field:
     def __call__(self, *by: sp.Symbol, **at: Number) -> sp.Symbol:
         place = {variable: sp.S(at.get(variable.name, variable)) for variable in self.box}
         use = sp.Symbol(probe_text(self.name, list(place), [by.count(v) for v in place], list(place.values())))
-        self.draft.values[use] = lambda: reduce(derivative, by, self.solution).xreplace(place)
+        self.draft.values[use] = lambda: reduce(trees.slope, by, self.solution).doit().xreplace(place)
         return use
 
     def start(self, variable: sp.Symbol, order: int = 1) -> None:

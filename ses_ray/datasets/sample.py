@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import zlib
 from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
 from itertools import combinations_with_replacement, groupby
 from typing import Any
 
@@ -14,7 +15,6 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import sympy as sp
 
-from ses_ray.datasets.calculus import derivative
 from ses_ray.operators.arrays import evaluate, to_float
 from ses_ray.problem import ProblemError, parse_solution, parse_spec
 from ses_ray.problem.model import Problem
@@ -22,6 +22,7 @@ from ses_ray.problem.storage import Location, beside, path_of
 from ses_ray.problem.tables import read_table
 from ses_ray.results.folder import Folder
 from ses_ray.results.store import TABLES, read_results, read_specs
+from ses_ray.verify.trees import slope
 
 _LABELS = {"problem": pa.string(), "rank": pa.int32(), "status": pa.string()}
 _CELLS_A_GROUP = 4_000_000
@@ -134,10 +135,8 @@ def _expressions(problem: Problem, text: str, order: int) -> dict[str, sp.Expr]:
     solution, expressions = parse_solution(text, problem), {}
     for unknown in problem.unknowns:
         variables = {variable.name: variable for variable in unknown.args}
-        known: dict[tuple[str, ...], sp.Expr] = {}
         for by, column in _derivatives(unknown.name, list(variables), order).items():
-            known[by] = derivative(known[by[:-1]], variables[by[-1]]) if by else solution[unknown.name]
-            expressions[column] = known[by]
+            expressions[column] = reduce(slope, map(variables.get, by), solution[unknown.name])
     return expressions
 
 

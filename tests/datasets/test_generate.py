@@ -7,7 +7,6 @@ import pytest
 import sympy as sp
 from scipy.integrate import solve_ivp
 
-from ses_ray.datasets.calculus import derivative
 from ses_ray.datasets.draft import FAMILIES
 from ses_ray.datasets.generate import DIFFICULTIES, generate
 from ses_ray.problem import ProblemError, parse_spec, read_suites, write_suite
@@ -111,14 +110,3 @@ def test_problems_survive_each_format(tmp_path, extension):
     for read, spec in zip(read_suites([tmp_path / f"suite.{extension}"]), specs, strict=True):
         assert parse_spec(read).problem.relations == parse_spec(spec).problem.relations
         assert parse_spec(read).reference == parse_spec(spec).reference
-
-
-def test_the_quick_derivative_agrees_with_sympy():
-    x, y = sp.symbols("x y", real=True)
-    for f in (
-        x**y * sp.sech(x * y),
-        sp.besselj(1, x**2) / sp.sqrt(x),
-        abs(x - 2) * sp.LambertW(x),
-        2**x + sp.airyai(y),
-    ):
-        assert (derivative(f, x) - f.diff(x)).evalf(subs={x: 0.7, y: 1.3}) == pytest.approx(0, abs=1e-12)
