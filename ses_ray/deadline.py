@@ -47,8 +47,6 @@ class Deadline:
         """The result of `work`, or None if the deadline interrupts it. Calls may nest, in any thread."""
         if self.passed:
             return None
-        if self.end == math.inf:
-            return work()
         watch = (self, threading.get_ident())
         try:
             try:
@@ -78,16 +76,22 @@ class _Watchdog:
     def add(self, watch: tuple[Deadline, int]) -> None:
         with self._lock:
             self._watches.add(watch)
-            if not self._running:
-                threading.Thread(target=self._patrol, name="ses-ray-deadline", daemon=True).start()
+            if not self._running and watch[0].end < math.inf:
                 self._running = True
+                threading.Thread(target=self._patrol, name="ses-ray-deadline", daemon=True).start()
 
     def remove(self, watch: tuple[Deadline, int]) -> None:
         with self._lock:
             self._watches.discard(watch)
 
+    def checkpoint(self) -> None:
+        """Ends the enclosing `attempt` if it was cancelled or its time is up, without waiting for the watchdog."""
+        here = threading.get_ident()
+        if any(thread == here and deadline.passed for deadline, thread in tuple(self._watches)):
+            raise _TimeUp
+
     def _patrol(self) -> None:
-        while self._running:
+        while True:
             time.sleep(_POLL_SECONDS)
             with self._lock:
                 for thread in {thread for deadline, thread in self._watches if deadline.passed}:
@@ -98,3 +102,4 @@ class _Watchdog:
 
 
 _WATCHDOG = _Watchdog()
+checkpoint = _WATCHDOG.checkpoint

@@ -12,7 +12,7 @@ from ses_ray.core.batch import Batch
 from ses_ray.core.levenberg import Effort, Fit, levenberg_marquardt
 from ses_ray.core.network import Network
 from ses_ray.core.residual import Residual
-from ses_ray.deadline import Deadline
+from ses_ray.deadline import Deadline, checkpoint
 
 Result = TypeVar("Result")
 _CPU_ENTRIES = 1_500_000
@@ -73,6 +73,7 @@ class Trainer:
         queue = sorted(range(len(networks)), key=heights.__getitem__)
         results: dict[int, Result] = {}
         while queue:
+            checkpoint()
             room = self.entries // inputs[0].numel()
             count = max(1, sum(heights[member] * (rank + 1) <= room for rank, member in enumerate(queue)))
             try:

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from ses_ray.core.network import Network
 from ses_ray.core.residual import Residual
-from ses_ray.search.sparse import SparseFit, harms, sparse_fit, unit_rows
+from ses_ray.search.sparse import SparseFit, harms, sparse_fit, thinned, unit_rows
 from ses_ray.search.state import Search
 from ses_ray.search.term_jets import network_of_terms, term_jets
 from ses_ray.search.terms import Term, distinct, variables_of
@@ -19,9 +19,18 @@ EXACT_FIT = 2e-14
 _MOST_ENTRIES = 6_000_000
 _MOST_TERMS = 2500
 _ROUNDS = 6
+_ROUNDING = 3e-12
 _HOPELESS = 1e-5
 _CLIFF = 1e3
 """In a closed form every term counts for far more than the error. In a long fit, the last ones barely do."""
+
+
+def _sharp(columns: np.ndarray, target: np.ndarray, fit: SparseFit) -> list[SparseFit]:
+    """The fit if every term counts; else without those that only make up for rounding in a rate, if then they do."""
+    for trial in (fit, thinned(columns, target, fit.chosen, max(_ROUNDING, fit.error))):
+        if len(trial.chosen) < 5 or harms(columns, target, trial).min() > _CLIFF * trial.error:
+            return [trial]
+    return []
 
 
 class Dictionary:
@@ -73,10 +82,8 @@ class Dictionary:
             if not target[used].any() or self._search.deadline.passed:
                 return
             fit = sparse_fit(columns[:, used], target[used], tolerance, min(most, used.sum() // 2), costs)
-            if fit.error < promising and (
-                len(fit.chosen) < 6 or harms(columns[:, used], target[used], fit).min() > _CLIFF * fit.error
-            ):
-                yield self._network(fit, owners, rows)
+            if fit.error < promising:
+                yield from (self._network(f, owners, rows) for f in _sharp(columns[:, used], target[used], fit))
             elif fit.error > _HOPELESS and (round_ > 1 or not used.all()):
                 return
             previous, outputs, used = outputs, torch.zeros_like(outputs), np.ones_like(used)

@@ -154,6 +154,8 @@ def _solve_whole(collocation: Collocation, guess: Guess, deadline: Deadline, tho
             break
         close = best is not None and best.error < 1e-2
         piece = Spectral(collocation, box, size).solve(best.values if best and close else guess, () if close else held)
+        if len(box) > 1 and piece.error > 0.3:
+            break
         stalled = best is not None and piece.error > best.error / 10 and (size >= 96 or not thorough)
         best = piece if best is None or piece.error < best.error else best
         if (

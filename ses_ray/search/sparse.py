@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import blas
 
+from ses_ray.deadline import checkpoint
+
 _SPENT = 1e-12
 """A column with less than this left outside the chosen ones' span holds only rounding."""
 
@@ -83,6 +85,7 @@ class Pursuit:
         return float(np.linalg.norm(self._left))
 
     def choose(self, column: int) -> None:
+        checkpoint()
         length = np.linalg.norm(self._rest[column])
         if length > _SPENT:
             direction = self._rest[column] / length

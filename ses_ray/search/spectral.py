@@ -14,6 +14,7 @@ from scipy import linalg
 
 from ses_ray.core.collocation import Collocation
 from ses_ray.core.residual import Block, Residual
+from ses_ray.deadline import checkpoint
 
 _NEWTON_STEPS = 24
 
@@ -121,6 +122,7 @@ class Spectral:
         return Piece(self._box, self._size, coefficients, max(tail, defect))
 
     def _newton_step(self, coefficients: np.ndarray, active: np.ndarray) -> tuple[np.ndarray, float] | None:
+        checkpoint()
         residual = self._residual
         rows, slopes = residual.evaluate(self._outputs(coefficients))
         scales = (self._sizes(coefficients)[:, None] * self._smoothing)[active]

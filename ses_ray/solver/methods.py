@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -15,7 +16,7 @@ from ses_ray.problem.model import Solution
 from ses_ray.search.auto import run_sources
 from ses_ray.search.front import best_approximations
 from ses_ray.search.schedule import schedule
-from ses_ray.search.state import Candidate, Search, Source
+from ses_ray.search.state import HIT, Candidate, Search, Source
 from ses_ray.verify.certify import certify
 from ses_ray.verify.proof import judge
 
@@ -77,7 +78,9 @@ def search_once(search: Search, method: Method) -> list[Result]:
             for candidate in best_approximations(search)[::-1]
             if not whole.passed
         ]
-    return [result for result in results if result.verdict.status != "failed"]
+    # A number that nearly solves an algebraic problem is of no use, unless it is within rounding of doing so.
+    worst = math.inf if search.problem.variables else HIT
+    return [result for result in results if result.verdict.status != "failed" and result.verdict.residual < worst]
 
 
 def paper_restarts(options: Options, restarts: range, start: Callable[[int], Search]) -> list[list[Result]]:

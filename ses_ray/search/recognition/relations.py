@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ses_ray.deadline import checkpoint
 from ses_ray.search.sparse import SparseFit, thinned
 
 NOISE = 30
@@ -18,6 +19,7 @@ def first_relations(columns: np.ndarray, floors: np.ndarray) -> Iterator[tuple[i
 
     Smooth columns all become dependent in the end. A true relation is a sudden fall to the case's floor.
     """
+    checkpoint()
     lengths = np.linalg.norm(columns, axis=2)
     cases = np.flatnonzero(np.isfinite(lengths).all(1) & (lengths > 0).all(1))
     if not len(cases):

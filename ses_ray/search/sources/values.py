@@ -24,6 +24,7 @@ Choices = Iterator[list[tuple[sp.Expr, ...]]]
 """Rounds of guesses, each with a formula for every unknown."""
 _ACCURATE = 1e-10
 _MOST_TURNS = 12
+_QUICK_ROUNDS = 4
 _POLISH = Effort(steps=12, patience=1, damping=1e-9)
 
 
@@ -74,30 +75,35 @@ def _choices(streams: Sequence[Iterator[list[sp.Expr]]]) -> Iterator[list[tuple[
             return
         for unknown, found in news.items():
             known[unknown] = [*found, *known[unknown]]
-        if all(known) and any(news.values()):
-            choices = itertools.islice(itertools.product(*(formulas[:3] for formulas in known)), 9)
-            yield [choice for choice in choices if any(choice[unknown] in found for unknown, found in news.items())]
+        choices = itertools.islice(itertools.product(*(formulas[:3] for formulas in known)), 9)
+        yield [choice for choice in choices if any(choice[unknown] in found for unknown, found in news.items())]
+
+
+def _tried(search: Search, numerical: Numerical, rounds: Choices) -> Iterator[Sequence[Network] | Candidate]:
+    """At least one proposal a round, until this solution is recognised."""
+    residual = numerical.residual(search.collocation.scatter(48, search.rng, numerical.box))
+    for choices in rounds:
+        fits = search.fit([search.network(choice) for choice in choices], residual, _POLISH)
+        networks, solved = [fit.network for fit in fits if fit.loss < 1e-19], len(search.solutions)
+        yield networks
+        if len(search.solutions) > solved:
+            return
+        # Floating point cannot check a condition at a removable singularity, such as the slope of sin(x)/x at 0.
+        if networks and search.trainer.misfits(networks[:1], search.residual)[0] > 1e-4:
+            yield Candidate(tightened(search, networks[0], residual), 0, "")
 
 
 def _proposals(
     search: Search, reader: Callable[[Search, Numerical], Choices]
 ) -> Iterator[Sequence[Network] | Candidate]:
+    """Every numerical solution gets the quick rounds before any gets the slow ones."""
+    streams = []
     for numerical in search.numerical() if len(search.problem.variables) == 1 else ():
-        if numerical.error > _ACCURATE:
-            continue
-        solved, residual = (
-            len(search.solutions),
-            numerical.residual(search.collocation.scatter(48, search.rng, numerical.box)),
-        )
-        for choices in reader(search, numerical):
-            fits = search.fit([search.network(choice) for choice in choices], residual, _POLISH)
-            networks = [fit.network for fit in fits if fit.loss < 1e-19]
-            yield networks
-            if len(search.solutions) > solved:
-                break
-            # Floating point cannot check a condition at a removable singularity, such as the slope of sin(x)/x at 0.
-            if networks and search.trainer.misfits(networks[:1], search.residual)[0] > 1e-4:
-                yield Candidate(tightened(search, networks[0], residual), 0, "")
+        if numerical.error < _ACCURATE:
+            streams.append(_tried(search, numerical, reader(search, numerical)))
+            yield from itertools.islice(streams[-1], _QUICK_ROUNDS)
+    for proposals in itertools.zip_longest(*streams, fillvalue=()):
+        yield from proposals
 
 
 def _by_values(search: Search, numerical: Numerical) -> Choices:
