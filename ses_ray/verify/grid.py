@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sized
 
 import sympy as sp
 
@@ -51,13 +51,18 @@ class Grid:
         """The cuts across these variables and where they meet; with `boundary`, the domain's own faces too."""
         marks = {v: self._marks[v] if boundary else self._marks[v][1:-1] for v in part_of(self.domain, variables)}
         marks = {variable: values for variable, values in marks.items() if values}
-        if len(marks) > _MOST_PINNED:
-            raise UnprovedError(f"it is singular in more than {_MOST_PINNED} variables at once")
+        require_few(marks)
         choices = itertools.product(*([None, *values] for values in marks.values()))
         return [{v: c for v, c in zip(marks, choice, strict=True) if c is not None} for choice in choices][1:]
 
     def is_inside(self, pins: Pins) -> bool:
         return all(value not in self.domain[variable] for variable, value in pins.items())
+
+
+def require_few(variables: Sized) -> None:
+    """The faces of a box multiply with its variables."""
+    if len(variables) > _MOST_PINNED:
+        raise UnprovedError(f"it is singular in more than {_MOST_PINNED} variables at once")
 
 
 def factors(expression: sp.Expr) -> list[sp.Expr]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import sympy as sp
 from flint import arb, ctx
 
-from ses_ray.operators import Function, Program
+from ses_ray.operators import Function, Program, UnsupportedError
 from ses_ray.operators.balls import BALLS
 from ses_ray.verify.points import EDGE_BALLS, Box, part_of, side_of, value_of
 from ses_ray.verify.trees import slope, symbols
@@ -119,7 +119,7 @@ class _Intervals:
 _INTERVALS = _Intervals()
 
 
-def side_throughout(expression: sp.Expr, box: Box) -> int:
+def side_throughout(expression: sp.Expr, box: Box, most_boxes: int = _MOST_BOXES) -> int:
     """1 or -1 if bisection shows it to be positive or negative on the whole closed box, else 0."""
     box = part_of(box, symbols(expression))
     with ctx.workprec(_BITS):
@@ -133,9 +133,15 @@ def side_throughout(expression: sp.Expr, box: Box) -> int:
         corners = zip(*([Interval(end, end) for end in z] for z in whole), strict=True)
         if not side or any(bound(*corner)[0].side != side for corner in corners):
             return 0
-        slopes = Program(list(box), [slope(expression, variable) for variable in box], _INTERVALS)
-        smooth = not expression.has(sp.sign)
-        return side if _stays(side, bound, slopes if smooth else None, whole) else 0
+        return side if _stays(side, bound, _slopes(expression, box), whole, most_boxes) else 0
+
+
+def _slopes(expression: sp.Expr, box: Box) -> Program | None:
+    """None where they are not known, or would hide a jump."""
+    try:
+        return None if expression.has(sp.sign) else Program(list(box), [slope(expression, v) for v in box], _INTERVALS)
+    except UnsupportedError:
+        return None
 
 
 def is_bounded(expression: sp.Expr, box: Box) -> bool:
@@ -153,10 +159,10 @@ def _middle(z: Interval) -> Interval:
     return Interval(middle, middle)
 
 
-def _stays(side: int, bound: Program, slopes: Program | None, whole: list[Interval]) -> bool:
+def _stays(side: int, bound: Program, slopes: Program | None, whole: list[Interval], most_boxes: int) -> bool:
     """Depth first, so that a zero ends the search soon."""
     pending = [(whole, 0)]
-    for _ in range(_MOST_BOXES):
+    for _ in range(most_boxes):
         if not pending:
             return True
         box, halvings = pending.pop()

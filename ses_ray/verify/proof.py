@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import math
 from collections.abc import Iterator
 
@@ -44,7 +45,9 @@ def judge(problem: Problem, solution: Solution, deadline: Deadline) -> Verdict:
         elif missed and (not decimals or residual > _PLAIN_MISS):
             doubt = _misses(missed)
         else:
-            found = deadline.attempt(lambda: _doubt(case, shown if decimals else None))
+            found = deadline.attempt(
+                lambda: _doubt(Substitution(_widened(problem), solution), shown if decimals else None)
+            )
             doubt = "the time ran out before it was verified; try a larger budget" if found is None else found
     except (UnsupportedError, NotFiniteError) as error:
         return Verdict(printed, "failed", math.inf, str(error))
@@ -85,6 +88,17 @@ def _misfit(problem: Problem, solution: Solution) -> str:
 def _misses(relation: Relation) -> str:
     text = relation.text if len(relation.text) <= 60 else relation.text[:57] + "..."
     return f"it does not satisfy {text}"
+
+
+def _widened(problem: Problem) -> Problem:
+    """A solution must reach a condition that lies outside the domain, with no pole on the way."""
+    domain = dict(problem.domain)
+    for probe in {probe for relation in problem.relations for probe in relation.probes}:
+        for variable, at in zip(probe.unknown.args, probe.at, strict=True):
+            low, high = domain[variable]
+            if at not in (low, high) and not symbols(at):
+                domain[variable] = (at if (low - at).is_positive else low, at if (at - high).is_positive else high)
+    return dataclasses.replace(problem, domain=domain)
 
 
 def _doubt(case: Substitution, rounded: Substitution | None) -> str:

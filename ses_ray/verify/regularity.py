@@ -9,7 +9,7 @@ import sympy as sp
 from flint import arb
 
 from ses_ray.problem.model import Unknown
-from ses_ray.verify.grid import Grid, NotFiniteError, Pins, UnprovedError, factors
+from ses_ray.verify.grid import Grid, NotFiniteError, Pins, UnprovedError, factors, require_few
 from ses_ray.verify.hazards import Hazard, hazards
 from ses_ray.verify.identity import vanishes
 from ses_ray.verify.intervals import is_bounded, side_throughout
@@ -96,7 +96,10 @@ class Regularity:
         for factor in factors(expression):
             cause = factor if margin is None else margin
             variables = symbols(factor) | symbols(cause)
-            for cell in self.grid.cells(variables) if len(variables) > 1 else ():
+            if len(variables) < 2 or side_throughout(factor, self._domain):
+                continue
+            require_few(variables)
+            for cell in self.grid.cells(variables):
                 if not _keeps_sign(unfolded(factor, cell), cause, cell):
                     raise UnprovedError(f"it could not be shown to be finite and smooth where {_text(cause)} is 0")
 
@@ -116,7 +119,7 @@ class Regularity:
                 paths = list(approaches(pins, self._domain, _balances(watched)))
                 for path in paths:
                     if not self._same_limit(value, path, _faster(path)):
-                        if _grows(put(value, path), self._domain):
+                        if not bounded and _grows(put(value, path), self._domain):
                             raise NotFiniteError(f"{unknown.name} is infinite at {where}")
                         raise UnprovedError(f"{unknown.name} could not be shown to have a limit at {where}")
                 if jumps and not self._same_limit(value, paths[0], pins):

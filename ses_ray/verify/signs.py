@@ -9,12 +9,15 @@ import sympy as sp
 from ses_ray.verify.identity import SURVEY_BITS, vanishes
 from ses_ray.verify.intervals import side_throughout
 from ses_ray.verify.points import Box, Sampler, near_edges, part_of, side_of, spread
-from ses_ray.verify.trees import nodes, put, slope, symbols, times
+from ses_ray.verify.trees import add, call, minus, nodes, put, slope, symbols, times
 
 SIGN_KEEPING = (sp.sinh, sp.tanh, sp.asin, sp.atan, sp.asinh, sp.atanh, sp.erf, sp.erfi, sp.Si, sp.sign)
 KINKS = (sp.Abs, sp.sign)
 _MOST_STEPS = 300
+_MOST_BOXES = 2000
+"""For the first expression of a search; the n-th gets an n-th of them."""
 _MOST_ORDER = 6
+_MOST_NODES = 80
 _MOST_HALVINGS = 3
 
 
@@ -49,7 +52,7 @@ class _Search:
         box = part_of(box, symbols(expression))
         key = (expression, *box.values())
         if key not in self._known and len(self._known) < _MOST_STEPS:
-            self._known[key] = None  # the slopes of a sine come back to it
+            self._known[key] = None  # a slope may come back to the expression itself
             self._known[key] = self._find(expression, box, order, halvings)
         return self._known.get(key)
 
@@ -63,9 +66,12 @@ class _Search:
             return 0
         if not box:
             return sides.pop() if sides else side_of(sample((), 32 * SURVEY_BITS)[0]) or None
+        by_parts = self._by_parts(expression, box, order, halvings)
+        if expression.is_Mul or expression.is_Pow or expression.func in (sp.sin, sp.cos):
+            return by_parts  # their parts tell all
         return (
-            self._by_parts(expression, box, order, halvings)
-            or side_throughout(expression, box)
+            by_parts
+            or side_throughout(expression, box, _MOST_BOXES // len(self._known))
             or self._by_slope(expression, box, order, halvings)
             or self._by_halves(expression, box, order, halvings)
         )
@@ -73,6 +79,16 @@ class _Search:
     def _by_parts(self, expression: sp.Expr, box: Box, order: int, halvings: int) -> int | None:
         if expression.func in (sp.exp, sp.cosh, sp.erfc, sp.besselk):
             return 1
+        if expression.func in (sp.sin, sp.cos):
+            angle = add(expression.args[0], sp.pi / 2 if expression.func is sp.cos else sp.S.Zero)
+            (somewhere,) = Sampler([angle], box)(spread(len(box), 1)[0], SURVEY_BITS)
+            if not abs(somewhere) < 1e9:
+                return None
+            turns = math.floor(float(somewhere) / math.pi)
+            room = minus(angle, turns * sp.pi), minus((turns + 1) * sp.pi, angle)
+            return 1 - 2 * (turns % 2) if all(self.sign(z, box, order, halvings) == 1 for z in room) else None
+        if expression.func is sp.tan:
+            return self.sign(times(*(call(f, *expression.args) for f in (sp.sin, sp.cos))), box, order, halvings)
         if expression.is_Add or expression.is_Mul:
             signs = []
             for part in expression.args:
@@ -89,7 +105,7 @@ class _Search:
 
     def _by_slope(self, expression: sp.Expr, box: Box, order: int, halvings: int) -> int | None:
         """It starts from a face at zero or beyond, and moves steadily away."""
-        smooth = unfolded(expression, box) if order < _MOST_ORDER else None
+        smooth = unfolded(expression, box) if order < _MOST_ORDER and len(nodes([expression])) < _MOST_NODES else None
         for variable, ends in box.items() if smooth is not None else ():
             rate = self.sign(slope(smooth, variable), box, order + 1, _MOST_HALVINGS if order else halvings)
             for end, away in zip(ends, (rate, -rate), strict=True) if rate else ():

@@ -12,7 +12,7 @@ import sympy as sp
 
 from ses_ray.operators import FUNCTIONS, UnsupportedError, Z
 
-_REMEMBERED = 1 << 15
+_REMEMBERED = 1 << 14
 
 
 def add(*terms: sp.Expr) -> sp.Expr:
