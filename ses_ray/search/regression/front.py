@@ -1,0 +1,101 @@
+"""The best formula of each size, and when to stop looking for better ones."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.spatial import KDTree
+from scipy.stats import rankdata
+
+from ses_ray.core.levenberg import Effort
+from ses_ray.core.network import Network
+from ses_ray.search.regression.rows import Rows
+from ses_ray.search.rewrites.editing import LONGEST, nodes
+from ses_ray.search.state import Candidate, Search
+
+_EXACT = 1e-13
+_QUICK = Effort(steps=24, progress=0.05, patience=2, enough=1e-26, damping=1e-5)
+SETTLE = Effort(steps=32, progress=0.002, patience=1, damping=1e-7)
+_NEIGHBOURS = 5
+
+
+class Front:
+    def __init__(self, search: Search, train: Rows, held_out: Rows) -> None:
+        self.search, self.train, self.held_out = search, train, held_out
+        self.few, self.many, self._check = train[:200], train[:1600], held_out[:4000]
+        self.floor = _EXACT * max(1.0, float(np.abs(train.values).mean()) / train.scale)
+        """An error below this is rounding."""
+        constant = Network(train.points.shape[1], (), ({0: float(train.values.mean())},))
+        self.members = [self._scored(constant, "constant")]
+        """Smallest first, each better than the one before."""
+
+    @property
+    def best(self) -> Candidate:
+        """The smallest whose error is within what noise explains of the lowest."""
+        lowest = self.members[-1].misfit
+        return next(member for member in self.members if member.misfit <= lowest * (1 + self.tolerance(lowest)))
+
+    @property
+    def exact(self) -> bool:
+        return self.members[-1].misfit <= self.floor
+
+    def tolerance(self, error: float) -> float:
+        """Two fits to the same n noisy rows are told apart at two standard errors once they differ by 8/n."""
+        return min(8 / len(self._check), 0.25) + (self.floor / max(error, 1e-300) if error <= self.floor else 0)
+
+    def offer(self, networks: Sequence[Network], source: str) -> None:
+        """Trains proposals on a few rows, and those that then look good on more."""
+        networks = [network for network in networks if 2 * len(network.trainable()) <= max(len(self.train), 4)]
+        fits = [fit for fit in self.search.fit(networks, self.few.residual, _QUICK) if np.isfinite(fit.loss)]
+        lowest = np.inf
+        for fit in sorted(fits, key=lambda fit: (fit.loss > self.floor**2, nodes(fit.network), fit.loss)):
+            if fit.loss < 0.97 * lowest and not self.exact:
+                lowest = fit.loss
+                if fit.loss**0.5 < 1.1 * self._rival(fit.network):
+                    self.settle(fit.network, source)
+
+    def settle(self, network: Network, source: str) -> None:
+        (fit,) = self.search.fit([network], self.many.residual, replace(SETTLE, steps=16))
+        self.add(fit.network, source)
+
+    def add(self, network: Network, source: str) -> None:
+        if nodes(network) > LONGEST or not self.search.vocabulary.allows(network):
+            return
+        candidate = self._scored(network, source)
+        if candidate.misfit < self._rival(network) and self.train[:4000].error(self.search.trainer, network) < np.inf:
+            self.members = pareto([*self.members, candidate], self.floor)
+
+    def _scored(self, network: Network, source: str) -> Candidate:
+        return Candidate(network, self._check.error(self.search.trainer, network), source)
+
+    def _rival(self, network: Network) -> float:
+        size = nodes(network)
+        return max(self.floor, min((m.misfit for m in self.members if nodes(m.network) <= size), default=np.inf))
+
+    def at_noise_floor(self) -> bool:
+        """Whether the best formula's misses are unrelated to those of nearby rows, on enough rows to tell."""
+        rows, best = self.train[:8000], self.best
+        if len(rows) < 30 or best.misfit > 0.7:  # where little is explained, the rest may be a fast wave
+            return False
+        misses = rows.misses(self.search.trainer, best.network)
+        places = rankdata(np.column_stack([rows.points, rows.values + misses * rows.scale]), axis=0)
+        ranks = rankdata(misses) - (len(rows) + 1) / 2
+        for space in (places[:, -12:], places[:, -1:]):
+            near = KDTree(space).query(space, _NEIGHBOURS + 1, eps=1)[1]
+            others = near != np.arange(len(rows))[:, None]
+            for signal in (ranks, misses - misses.mean()):
+                products = signal * (signal[near] * others).sum(1)
+                # Most pairs are counted from both ends.
+                if not products.sum() < 2.5 * np.sqrt(2 * np.sum(products**2)):
+                    return False
+        return True
+
+
+def pareto(candidates: Sequence[Candidate], floor: float) -> list[Candidate]:
+    kept: list[Candidate] = []
+    for candidate in sorted(candidates, key=lambda c: (nodes(c.network), max(c.misfit, floor))):
+        if not kept or max(candidate.misfit, floor) < kept[-1].misfit:
+            kept.append(candidate)
+    return kept
