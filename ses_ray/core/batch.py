@@ -10,11 +10,15 @@ import torch
 from torch import Tensor
 
 from ses_ray.core.jets import JetSpace
-from ses_ray.core.network import IDENTITY, Network, Unit
+from ses_ray.core.layers import ABSENT, RANK, Layer, Line, unit_code
+from ses_ray.core.network import IDENTITY, Network
 from ses_ray.core.tape import Tape
-from ses_ray.core.trace import Groups, Layer, Trace
-from ses_ray.operators import Operator, Z
+from ses_ray.core.trace import Trace
+from ses_ray.operators import Operator
 from ses_ray.operators.arrays import to_float
+
+_CACHED_ENTRIES = 32_768
+"""A CPU multiplies this many jet entries at a time, so that the products never leave its cache."""
 
 
 def _depths(network: Network) -> list[int]:
@@ -22,12 +26,6 @@ def _depths(network: Network) -> list[int]:
     for unit in network.units:
         depths.append(1 + max((depths[source] for source in (*unit.argument, *(unit.gate or ()))), default=-1))
     return depths[network.first_unit :]
-
-
-def _rank(unit: Unit) -> int:
-    """Orders a layer so that its gated units lie together, and so do those that apply a function."""
-    straight = unit.operator.form == Z
-    return 2 + straight if unit.gate is None else 1 - straight
 
 
 def _plan(networks: Sequence[Network], depths: list[list[int]]) -> list[Layer]:
@@ -60,10 +58,8 @@ class Batch:
         self._output_row = sum(layer.width + layer.gated for layer in self._layers)
         self._rows = self._output_row + len(networks[0].outputs) + 1  # the last row takes the padding
         self._operators: dict[Operator, int] = {IDENTITY: 0}
-        self._codes = np.zeros((len(networks), self._slots), int)
+        self._codes = np.full((len(networks), self._slots), ABSENT)
         fixed = np.zeros((len(networks), self._rows, self._slots))
-        for layer in self._layers:
-            fixed[:, layer.row + layer.width : layer.row + layer.width + layer.gated, 0] = 1
         edges = [self._lay_out(member, depths[member], fixed[member]) for member in range(len(networks))]
         weights = np.zeros((len(networks), max(1, *map(len, edges))))
         self._places = np.full(weights.shape, (self._rows - 1) * self._slots)
@@ -77,19 +73,20 @@ class Batch:
     def _lay_out(self, member: int, depths: list[int], fixed: np.ndarray) -> list[int]:
         """Writes a member's operators and fixed weights; where its trained weights go."""
         network = self.networks[member]
+        numbers = (self._operators.setdefault(unit.operator, len(self._operators)) for unit in network.units)
+        codes = [unit_code(number, unit.gate is not None) for number, unit in zip(numbers, network.units, strict=True)]
         columns, filled = [0] * len(depths), [0] * len(self._layers)
-        for index in sorted(range(len(depths)), key=lambda index: _rank(network.units[index])):
+        for index in sorted(range(len(depths)), key=lambda index: codes[index] // RANK):
             columns[index] = filled[depths[index]]
             filled[depths[index]] += 1
         slots, rows = list(range(network.first_unit)), []
-        for unit, depth, column in zip(network.units, depths, columns, strict=True):
+        for unit, code, depth, column in zip(network.units, codes, depths, columns, strict=True):
             layer = self._layers[depth]
             slots.append(layer.slot + column)
-            self._codes[member, slots[-1]] = self._operators.setdefault(unit.operator, len(self._operators))
+            self._codes[member, slots[-1]] = code
             rows.append(layer.row + column)
             if unit.gate is not None:
                 rows.append(layer.row + layer.width + column)
-                fixed[rows[-1], 0] = 0
         places = []
         for row, port in zip([*rows, *range(self._output_row, self._rows - 1)], network.ports(), strict=True):
             for source, weight in port.items():
@@ -103,14 +100,18 @@ class Batch:
         def on_device(index: np.ndarray) -> Tensor:
             return torch.as_tensor(index, device=self.device)
 
-        members = np.arange(len(self.networks))[:, None]
+        real = self._places < (self._rows - 1) * self._slots
+        members, (rows, slots) = real.nonzero()[0], np.divmod(self._places[real], self._slots)
         self._flat_places = on_device(self._places)
-        self._port_of = on_device((members * self._rows + self._places // self._slots).ravel())
-        self._source_of = on_device((members * self._slots + self._places % self._slots).ravel())
-        operators = list(self._operators)
-        self._groups = [
-            Groups(self._codes[:, slot : slot + width], operators, self.device, self._protected)
-            for slot, _, width, _ in self._layers
+        self._port_of, self._source_of = (
+            on_device(members * self._rows + rows),
+            on_device(members * self._slots + slots),
+        )
+        self._padded = None if real.all() else on_device(real.cumsum() * real.ravel())
+        operators, shape = list(self._operators), (self._rows, self._slots)
+        self._lines = [
+            (layer, Line(layer, self._codes[:, layer.slot : layer.slot + layer.width], operators, shape, self.device))
+            for layer in self._layers
         ]
 
     @property
@@ -134,14 +135,23 @@ class Batch:
         tape = tape or Tape()
         matrix = self._fixed.clone()
         tape.do(matrix.scatter_, 1, self._flat_places, weights)
-        return Trace(self._layers, self._groups, matrix.view(len(weights), self._rows, -1), space, inputs, tape)
+        return Trace(self._lines, matrix.view(len(weights), self._rows, -1), space, inputs, self._protected, tape)
 
     def jacobian(self, trace: Trace, seed: Tensor, tape: Tape | None = None) -> Tensor:
         """`[member, weight, point]`: the slope of each point's `(seed * outputs).sum()`, in one backward pass."""
         tape = tape or Tape()
-        adjoints = tape(torch.index_select, trace.port_adjoints(seed, tape).flatten(0, 1), 0, self._port_of)
-        tape.do(adjoints.mul_, tape(torch.index_select, trace.bank.flatten(0, 1), 0, self._source_of))
-        return tape(torch.sum, adjoints, 1).view(*self._places.shape, -1)
+        adjoints, sources = trace.port_adjoints(seed, tape).flatten(0, 1), trace.bank.flatten(0, 1)
+        count = len(self._port_of)
+        slopes = seed.new_zeros(1 + count, seed.shape[-1])  # the first row is for the padding
+        size = max(1, _CACHED_ENTRIES // seed.shape[2:].numel() if seed.is_cpu else count)
+        left, right = seed.new_empty(2, min(size, count), *seed.shape[2:])
+        for start in range(0, count, size):
+            own = slice(min(start, count - len(left)), start + size)
+            tape(torch.index_select, adjoints, 0, self._port_of[own], out=left)
+            tape.do(left.mul_, tape(torch.index_select, sources, 0, self._source_of[own], out=right))
+            tape(torch.sum, left, 1, out=slopes[1:][own])
+        padded = slopes[1:] if self._padded is None else tape(torch.index_select, slopes, 0, self._padded)
+        return padded.view(*self._places.shape, -1)
 
     def gradient(self, trace: Trace, seed: Tensor, tape: Tape | None = None) -> Tensor:
         """`jacobian` summed over the points."""

@@ -32,9 +32,6 @@ class JetSpace:
             for low in itertools.product(*(range(order + 1) for order in index))
             if any(low) and low != index
         ]
-        self._above = [[(j, j) for j in range(1, len(self))], *([] for _ in self.indices[1:])]
-        for i, j, total in self._cross:
-            self._above[i].append((j, total))
 
     def __len__(self) -> int:
         return len(self.indices)
@@ -67,14 +64,14 @@ class JetSpace:
         return product
 
     def pull_back(self, adjoint: Tensor, b: Tensor, tape: Tape | None = None, out: Tensor | None = None) -> Tensor:
-        """The adjoint of `a`, from that of `multiply(a, b)`. `out` may be `adjoint` itself."""
-        tape, out = tape or Tape(), torch.empty_like(adjoint) if out is None else out
-        totals, right, left = adjoint.unbind(-2), b.unbind(-2), out.unbind(-2)
-        for i, pairs in enumerate(self._above):
-            tape(torch.mul, totals[i], right[0], out=left[i])
-            for j, total in pairs:
+        """The adjoint of `a`, from that of `multiply(a, b)`."""
+        tape = tape or Tape()
+        result = tape(torch.mul, adjoint, b[..., :1, :], out=out)
+        if self.order:
+            totals, right, left = adjoint.unbind(-2), b.unbind(-2), result.unbind(-2)
+            for i, j, total in [*((0, j, j) for j in range(1, len(self))), *self._cross]:
                 tape.do(left[i].addcmul_, totals[total], right[j])
-        return out
+        return result
 
     def powers(self, a: Tensor, tape: Tape | None = None) -> Powers:
         tape, parts = tape or Tape(), a.unbind(-2) if self._cross else ()

@@ -60,7 +60,7 @@ class Model:
         return rng.standard_normal(len(self._fans)) * self._recipe.init_scale / np.sqrt(self._fans)
 
     def pruned(self, contributions: np.ndarray, keep: int) -> Network:
-        """`dense` with the `keep` weights of each unknown that contribute most, and the units that they leave in use."""
+        """`dense` with the `keep` weights of each unknown that contribute most, and the units still in use."""
         active = contributions > -np.inf
         for own in self.owners:
             active[own][np.argsort(-contributions[own], kind="stable")[keep:]] = False
