@@ -83,6 +83,8 @@ class Algebra:
         return sp.Add(*terms)
 
     def multiply(self, factors: Sequence[sp.Expr]) -> sp.Expr:
+        if len(factors) == 1:
+            return factors[0]
         limits.check(sum(_digits(f.as_coeff_Mul(rational=True)[0]) for f in factors), 2 * limits.DIGITS, _DIGITS)
         return sp.Mul(*factors)
 
@@ -111,6 +113,9 @@ class Algebra:
                 return self.call("gamma", [z + 1])
             case "log10" | "log2", [z]:
                 return self.call("log", [z, sp.Integer(int(name[3:]))])
+            case "LambertW", [z, branch] if branch in (0, -1):
+                self.guards.append(value := _real(sp.LambertW(z, branch), "this value of LambertW"))
+                return value
             case "log", [z, base]:
                 return self.call("frac", [self.call("log", [z]), self.call("log", [base])])
         function = FUNCTIONS.get(name)
@@ -152,12 +157,12 @@ class Algebra:
 
     def differentiate(self, expression: sp.Expr, variable: sp.Symbol) -> sp.Expr:
         """The total derivative. That of `u(0, t)` by x is `u_x(0, t)`: nobody writes it to mean 0."""
-        probes = self.probes_in(expression)
-        if probes and not any(place.has(variable) for probe in probes for place in probe.at):
-            probe = self.probes.get(expression)
-            if probe is None or variable not in probe.unknown.args:
-                raise NotationError(f"{expression} does not depend on {variable}")
-            return self._raised(probe, probe.unknown.args.index(variable))
+        probes, only = self.probes_in(expression), self.probes.get(expression)
+        fixed = not any(place.has(variable) for probe in probes for place in probe.at)
+        if only and variable in only.unknown.args and (fixed or only.at == only.unknown.args):
+            return self._raised(only, only.unknown.args.index(variable))
+        if probes and fixed:
+            raise NotationError(f"{expression} does not depend on {variable}")
         limits.check(size(expression), limits.NODES // 40, "the size of an expression to differentiate")
         terms = [expression.diff(variable)]
         for probe in probes:

@@ -148,7 +148,7 @@ def ends(value: Any) -> list[Any]:
     if isinstance(value, str):
         text = value.strip()
         inner = text[1:-1] if text[:1] in "([" and len(split(text[1:-1])) == 2 else text
-        value = split(inner) if len(split(inner)) == 2 else re.split(r"\.\.\.?| to |…", text.strip("[]"))
+        value = split(inner) if len(split(inner)) == 2 else re.split(r"\.\.\.?| to |…|:", text.strip("[]"))
     if not isinstance(value, list | tuple) or len(value := items(value)) != 2:
         raise ProblemError("a range has two ends, as in [0, 1] or 0..1")
     return list(value)

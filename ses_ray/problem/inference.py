@@ -16,6 +16,7 @@ Signatures = dict[str, tuple[str, ...]]
 
 _USUAL = ("x", "y", "z", "r", "s", "theta", "phi", "xi", "eta", "tau", "time", "t")
 """Names that are usually variables, in the order of a function's arguments."""
+_LIKE_A_DERIVATIVE = re.compile(r"\w_?(d{1,2}ot|dd|prime)|d\d?\w_?d[a-z]\d?|D\d?[a-z]|u(t|tt|xx+|yy)")
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def _divided(found: Sequence[Use], spelt: dict[str, str]) -> list[Use]:
     likely = letters | set("xytuv" if any(use.by for use in heads) else "xyz")
     divided = []
     for use in heads:
-        pieces = _pieces(use, letters, likely)
+        pieces = _pieces(use, declared, letters, likely)
         for piece in pieces:
             if key(piece) in declared or not (key(piece) in CONSTANTS or is_elementary(piece) or piece.isdecimal()):
                 spelt.setdefault(key(piece), key(piece) if piece in GREEK.values() else piece)
@@ -80,11 +81,15 @@ def _without_subscript(use: Use, declared: Collection[str], variables: Collectio
     return Use(use.word, by, use.places)
 
 
-def _pieces(use: Use, letters: set[str], likely: set[str]) -> list[str]:
+def _pieces(use: Use, declared: frozenset[str], letters: set[str], likely: set[str]) -> list[str]:
     word = use.word
     if key(word) in letters:
         return [word]
+    if _LIKE_A_DERIVATIVE.fullmatch(word) and not use.by and not divisions(word, declared):
+        raise ambiguous(f"'{word}'", "a derivative as y', dy/dx or u_x", f"'{word}' among the unknowns or parameters")
     ways = divisions(word, letters) or divisions(word, likely)
+    if not ways and use.by and divisions(word[:-1], declared, functions=False):  # EIw''
+        ways = divisions(word, {*declared, key(word[-1])})
     if not ways and (match := re.fullmatch(r"(.*?)(a?(?:sin|cos|tan)h?|exp|ln|log|sqrt)\d*([xyzt])", word)):
         ways = divisions(word, likely | {match[3]})
     if ways and not (use.places and built_in(ways[0][0]) and ways[0][-1] == "e"):  # sine(x)
@@ -177,6 +182,8 @@ class _Arguments:
 
     def _pool(self) -> list[str]:
         """The variables that the functions may have."""
+        if "n" in self.by and "n" not in self.domain and len(self.by) > 1:
+            raise ProblemError("write a normal derivative for each face, as in u_x(0, t) = 0")
         if PRIME in self.marks:
             return self.by if len(self.by) == 1 else [self._primed_variable()]
         placed = [name for use in self.found if use.word in self.functions for name in use.places or ()]

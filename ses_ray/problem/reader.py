@@ -84,5 +84,6 @@ class Reader:
             raise ambiguous(typed, f"{head}({tail}/{bottom})", f"{head}({tail})/{bottom}", offset)
         if continues:
             divisor, rest = self.text[start(below.tree) : below.first_end], self.text[below.first_end : end(below.tree)]
-            if not (top.isdigit() and divisor.isdigit() and rest[0] == " "):  # 1/2 m v^2 is plain enough
+            is_plain = top.isdigit() and divisor.isdigit() and rest[0] == " "  # 1/2 m v^2
+            if not is_plain and not rest.lstrip().startswith("⟪"):  # 1/r d/dr(...)
                 raise ambiguous(typed, f"{top}/({bottom})", f"({top}/{divisor})*{rest.strip()}", offset)

@@ -84,6 +84,8 @@ def shortfall(problem: Problem) -> str | None:
 
 def remarks(problem: Problem) -> list[str]:
     notes = [note] if (note := shortfall(problem)) else []
+    if problem.domain and len(problem.equations) > len(problem.unknowns):
+        notes.append("there are more equations than unknowns; a condition names its place, as in y(0) = 1")
     for variable, (low, high) in problem.domain.items():
         places = set(fixed_places(problem.relations, variable)) - {low, high}
         if outside := [place for place in places if not low.evalf() <= place.evalf() <= high.evalf()]:

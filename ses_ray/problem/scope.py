@@ -98,6 +98,9 @@ class Scope:
         pieces = ways[0] if ways else self._with_subscript(word)
         if not pieces:
             raise NotationError(self.complaint(word), offset)
+        if "e" in pieces[:-1] and "e" not in self.declared:  # a pasted e^x loses its superscript
+            rest = "".join(pieces[pieces.index("e") + 1 :])
+            raise ambiguous(word, f"e^({rest})", f"e*{rest}", offset)
         unknown, letters = self.unknowns.get(key(pieces[0])), pieces[1:]
         args = unknown.args if unknown else ()
         if len(args) * len(letters) > 1 and all(self.variables.get(key(letter)) in args for letter in letters):

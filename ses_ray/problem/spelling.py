@@ -55,6 +55,7 @@ _LEIBNIZ = re.compile(
 )
 
 
+@lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """What the spellings of one name share: `θ_1`, `theta_1` and `theta1` are the same."""
     return re.sub(r"_(?=\d)", "", name.translate(_SPELT_OUT)).replace("lamda", "lambda")
@@ -115,7 +116,7 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"\\([A-Za-z]+)(?=(\\?))", lambda m: _COMMANDS.get(m[1], f" {m[1]}{' ' * len(m[2])}")),
     (r"\s{2,}|[^\S ]", " "),
     (r"\b(?:np|numpy|sp|sym|sympy|math)\.(?=[A-Za-z])", ""),
-    (r"(?<=[^\d.])\.(?=[*/^])", ""),
+    (r"(?<=[^\d.])\.(?=[*/^]| ?$)", ""),
     (r"(?<=[0-9.])\*\^(?=[-+]?[0-9])", "e"),
     (r"\^\{ ?((?:' ?)+)\}|\^(')", lambda m: "'" * m[0].count("'")),
     (r"\| ?_? ?\{ ?(\w+) ?= ?((?:[^{}=]|\{[^{}]*\})+)\}", r".subs(\1, \2)"),

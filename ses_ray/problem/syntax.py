@@ -66,10 +66,12 @@ def parsed(typed: str, declared: frozenset[str]) -> Iterator[tuple[Tree, str]]:
     except (ArithmeticError, RecursionError, NoConvergence):
         raise ProblemError(f'in "{excerpt(typed)}": a part is over the limits of what can be evaluated') from None
     except NotationError as error:
+        message = re.sub(r"⟨([\w ]+)⟩", lambda by: "_" + by[1].replace(" ", ""), str(error))
+        message = re.sub(r"⟪([\w ]+)⟫", lambda by: "∂_" + by[1].replace(" ", ""), message)
         if source is None or error.offset is None:
-            raise ProblemError(f'in "{excerpt(typed)}": {error}') from None
+            raise ProblemError(f'in "{excerpt(typed)}": {message}') from None
         offset = source.origin[error.offset]
-        raise ProblemError(f'at column {offset + 1} of "{excerpt(typed, offset)}": {error}') from None
+        raise ProblemError(f'at column {offset + 1} of "{excerpt(typed, offset)}": {message}') from None
 
 
 def kind(node: Node | None) -> str:

@@ -43,6 +43,11 @@ def test_a_decimal_keeps_its_17_digits(number):
     assert format_solution(parse_solution(text, PDE)) == text
 
 
+def test_the_lower_branch_of_lambert_w_is_read_back():
+    solution = {"u": sp.LambertW(-sp.exp(-1 - x**2), -1) + sp.LambertW(sp.Rational(-1, 5), -1)}
+    assert parse_solution(format_solution(solution), PDE) == solution
+
+
 def test_decimals_print_with_their_own_precision_up_to_17_digits():
     assert format_solution({"x": sp.pi.evalf(50), "y": sp.pi.evalf(5)}) == "x = 3.1415926535897932; y = 3.1416"
 
