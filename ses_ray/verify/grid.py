@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 
 import sympy as sp
 
@@ -47,7 +47,7 @@ class Grid:
             raise UnprovedError("it has too many pieces to check")
         return [dict(zip(ranges, cell, strict=True)) for cell in itertools.product(*ranges.values())]
 
-    def seams(self, variables: frozenset[sp.Symbol], boundary: bool) -> list[Pins]:
+    def seams(self, variables: frozenset[sp.Symbol], boundary: bool) -> Sequence[Pins]:
         """The cuts across these variables and where they meet; with `boundary`, the domain's own faces too."""
         marks = {v: self._marks[v] if boundary else self._marks[v][1:-1] for v in part_of(self.domain, variables)}
         marks = {variable: values for variable, values in marks.items() if values}

@@ -109,7 +109,7 @@ class Regularity:
         may_escape = jumps or any(hazard.pole for hazard in found)
         bounded = may_escape and all(is_bounded(value, cell) for cell in self.grid.cells(symbols(value)))
         watched = [hazard.margin for hazard in found] + steep
-        for variables in set(map(symbols, watched)):
+        for variables in _linked(map(symbols, watched)):
             for pins in self.grid.seams(variables, boundary=may_escape):
                 if all(self._is_nonzero(put(hazard.margin, pins)) for hazard in found):
                     continue
@@ -154,6 +154,15 @@ def approaches(pins: Pins, domain: Box, balances: Iterable[sp.Expr] = (sp.S(2),)
             v: add(at, times(side * (domain[v][1] - domain[v][0]) / (place + 1), GAP**exponent))
             for place, ((v, at), side, exponent) in enumerate(zip(pins.items(), directions, exponents, strict=True))
         }
+
+
+def _linked(groups: Iterable[frozenset[sp.Symbol]]) -> list[frozenset[sp.Symbol]]:
+    """Joins the groups that share a variable: `x/((x + y)*(x + z))` is infinite only where all three are 0."""
+    joined: list[frozenset[sp.Symbol]] = []
+    for group in groups:
+        touching = [other for other in joined if other & group]
+        joined = [other for other in joined if other not in touching] + [group.union(*touching)]
+    return joined
 
 
 def _balances(expressions: list[sp.Expr]) -> set[sp.Expr]:

@@ -134,15 +134,12 @@ def has_pole(case: Substitution) -> bool:
             ends = {side_of(sample(point, _BITS)[0]): point for point in points_of(len(box))}
             if 1 not in ends or -1 not in ends:
                 continue
-            above = []
-            for _ in range(44):
-                middle = [
-                    (a + 2 * b) / 3 if len(above) % 2 else (a + b) / 2 for a, b in zip(ends[1], ends[-1], strict=True)
-                ]
-                ends[side_of(sample(middle, _BITS)[0]) or 1] = middle
-                above.append(middle)
+            path = []
+            for _ in range(44):  # not quite halves, so as not to land on a round number
+                path.append([0.49 * a + 0.51 * b for a, b in zip(ends[1], ends[-1], strict=True)])
+                ends[side_of(sample(path[-1], _BITS)[0]) or 1] = path[-1]
             height = Sampler([value], box)
-            far, near = (peak([height(point, _BITS)[0] for point in part]) for part in (above[12:16], above[-4:]))
+            far, near = (peak([height(point, _BITS)[0] for point in part]) for part in (path[12:16], path[-4:]))
             if near > 1000 * far:
                 return True
     return False

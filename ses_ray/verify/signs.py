@@ -59,8 +59,9 @@ class _Search:
     def _find(self, expression: sp.Expr, box: Box, order: int, halvings: int) -> int | None:
         sample = Sampler([expression], box)
         points = spread(len(box), 6) + near_edges(len(box), (1e-3, 1e-9))
-        sides = {side_of(sample(point, SURVEY_BITS)[0]) for point in points} - {0}
-        if len(sides) > 1:
+        values = [sample(point, SURVEY_BITS)[0] for point in points]
+        sides = set(map(side_of, values)) - {0}
+        if len(sides) > 1 or (box and not any(value.is_finite() for value in values)):
             return None
         if not sides and vanishes(expression, box):
             return 0
