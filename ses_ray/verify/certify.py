@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -9,8 +10,7 @@ from functools import partial
 import sympy as sp
 from flint import arb, ctx
 
-from ses_ray.deadline import Deadline
-from ses_ray.operators import UnsupportedError
+from ses_ray.deadline import Deadline, Result
 from ses_ray.outcome import SOLVED, Verdict
 from ses_ray.problem.model import Problem, Solution
 from ses_ray.verify.constants.clean import clean, multiply_out, normalise
@@ -23,6 +23,8 @@ from ses_ray.verify.constants.template import Template, has_decimals
 from ses_ray.verify.proof import judge, measure_residual, required_digits
 from ses_ray.verify.tidy.shorten import tidy
 
+_LOG = logging.getLogger(__name__)
+_STEP_SECONDS = 5.0
 _BITS, _MOST_BITS = 640, 1 << 14
 _BOLD_NOISE, _CAUTIOUS_NOISE = 1e-5, 1e-10
 _SNAPS = ((33, 10**6), (17, 500), (38, 10**9))
@@ -46,18 +48,24 @@ def certify(
                 return verdict
         return None
 
-    try:
-        with ctx.workprec(_BITS):
-            solved = None if problem.data else deadline.attempt(first_solved)
-    except UnsupportedError:
-        solved = None
+    with ctx.workprec(_BITS):
+        solved = None if problem.data else _attempt(first_solved, deadline)
     return solved or judge(problem, trained, deadline)
+
+
+def _attempt(work: Callable[[], Result], deadline: Deadline) -> Result | None:
+    """None if time runs out, or if SymPy trips over the expression: that costs one proposal, not the search."""
+    try:
+        with ctx.workprec(ctx.prec):
+            return deadline.attempt(work)
+    except Exception:
+        _LOG.debug("a step of certification failed", exc_info=True)
+        return None
 
 
 def _in_time(step: Callable[[Solution], Solution], solution: Solution, deadline: Deadline) -> Solution:
     """A step that only improves a solution leaves most of the time for judging it."""
-    with ctx.workprec(ctx.prec):
-        return deadline.within(deadline.left / 3).attempt(lambda: step(solution)) or solution
+    return _attempt(partial(step, solution), deadline.within(min(deadline.left / 3, _STEP_SECONDS))) or solution
 
 
 class _Proposals:

@@ -133,27 +133,28 @@ def _product(factors: Sequence[sp.Expr]) -> sp.Expr:
 
 
 def _growth(term: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
-    """`term` as `exp(exponent) * rest`."""
+    """`term` as `exp(exponent) * rest`. A decimal power counts as an exponential."""
     factors = sp.Mul.make_args(term)
-    growing = [factor for factor in factors if isinstance(factor, sp.exp) and not factor.is_number]
+    growing = [f for f in factors if (isinstance(f, sp.exp) or (f.is_Pow and f.exp.is_Float)) and not f.is_number]
     if not growing:
         return sp.S.Zero, term
-    return sp.Add(*(factor.exp for factor in growing)), sp.Mul(*(f for f in factors if f not in growing))
+    return sp.Add(*(f.exp * sp.log(f.base) if f.is_Pow else f.exp for f in growing)), sp.Mul(
+        *(f for f in factors if f not in growing)
+    )
 
 
 def _monic(part: sp.Expr, *, signed: bool) -> tuple[sp.Expr, sp.Expr, sp.Expr]:
     """`part` as `scale * exp(exponent) * rest`, where one term of `rest` has neither."""
-    terms = [(*term.as_coeff_Mul(),) for term in sp.Add.make_args(part)]
-    split = [(coefficient, *_growth(factor)) for coefficient, factor in terms]
-    lead, exponent, _ = min(split, key=lambda term: (term[1] != 0, term[0].is_Float, term[2] == 1, _order(term[2])))
-    if not lead.is_Float:
-        lead = sp.S.One
-    if lead is sp.S.One and exponent == 0:
-        return lead, exponent, part
-    scale = lead if signed else abs(lead)
-    ratios = [sp.sign(c / scale) if c is lead else c / scale for c, _, _ in split]
-    rest = sp.Add(*(ratio * sp.exp(e - exponent) * f for ratio, (_, e, f) in zip(ratios, split, strict=True)))
-    return scale, exponent, rest
+    weighted = (term.as_coeff_Mul() for term in sp.Add.make_args(part))
+    terms = [(weight, *_growth(factor)) for weight, factor in weighted]
+    (weight, exponent, factor), *others = sorted(
+        terms, key=lambda t: (t[1] != 0, t[0].is_Float, t[2] == 1, _order(t[2]))
+    )
+    if not weight.is_Float and exponent == 0:
+        return sp.S.One, exponent, part
+    lead = weight if not weight.is_Float else sp.S.One if signed else sp.sign(weight)
+    scale = weight / lead
+    return scale, exponent, sp.Add(lead * factor, *(w / scale * sp.exp(e - exponent) * f for w, e, f in others))
 
 
 @lru_cache(maxsize=1024)

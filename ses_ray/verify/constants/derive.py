@@ -95,7 +95,7 @@ class _Elimination:
         inner, *others = [arg for arg in part.args if arg.has(symbol)]
         rest = [arg for arg in part.args if not arg.has(symbol)]
         if others:
-            return self._polynomial(part - target, symbol)
+            return self._polynomial(part - target, symbol) if part.is_Add or part.is_Mul else None
         if part.is_Add:
             target = target - sp.Add(*rest)
         elif part.is_Mul:
@@ -125,7 +125,7 @@ class _Elimination:
             )
             for root in roots:
                 if self._value(root).is_finite() and self._value(root).overlaps(self._value(kernel)):
-                    return self._isolate(kernel, root, symbol) if nodes(kernel) < nodes(equation) else None
+                    return self._isolate(kernel, root, symbol)
         return None
 
 

@@ -12,7 +12,9 @@ from flint import arb, arb_mat, ctx
 from ses_ray.verify.constants.system import System
 
 _GUARD_BITS = 90
-_MIN_STEPS, _STEP_EFFORT, _MAX_SETBACKS = 30, 400, 3
+_STEPS, _ALGEBRAIC_STEPS, _MAX_SETBACKS = 36, 200, 3
+_MAX_RETREATS = 80
+"""Only for algebraic problems, where a step is cheap and may have to cross a plateau."""
 _STALL = 0.6
 """A linear model that leaves more than this share of the residual has nothing to converge to."""
 
@@ -41,7 +43,7 @@ def _step(residual: arb_mat, jacobian: arb_mat, size: arb) -> arb_mat:
     """Damped by the residual itself, which keeps the convergence quadratic along a redundant parameter."""
     transposed = jacobian.transpose()
     normal = transposed * jacobian
-    damping = (size / 1000) ** 2
+    damping = size**2
     for index in range(normal.nrows()):
         normal[index, index] += damping + normal[index, index] * arb((1, 30 - ctx.prec))
     return -normal.mid().solve((transposed * residual).mid(), algorithm="approx").mid()
@@ -51,8 +53,8 @@ def refine(system: System, start: Sequence[arb], fixed: Collection[int] = (), *,
     """Steps that shrink by a steady ratio show a multiple root; with `leap`, their whole series is taken at once."""
     values, jacobian, best, ending = list(start), arb_mat(0, 0), arb("inf"), Ending.LOST
     lengths: list[arb] = []
-    multiplicity, setbacks = 1, 0
-    for _ in range(max(_MIN_STEPS, _STEP_EFFORT // system.size**2)):
+    before, multiplicity, setbacks, retreats = values, 1, 0, 0
+    for _ in range(_ALGEBRAIC_STEPS if system.is_algebraic else _STEPS):
         if (linear := system(values)) is None:
             break
         residual, jacobian = linear
@@ -61,19 +63,25 @@ def refine(system: System, start: Sequence[arb], fixed: Collection[int] = (), *,
         size = _norm(residual)
         if size < arb((1, _GUARD_BITS - ctx.prec)):
             return Fit(Ending.CONVERGED, values, jacobian, multiplicity)
+        if system.is_algebraic and size >= best and retreats < _MAX_RETREATS:
+            values, retreats = (
+                [((3 * old + new) / 4).mid() for old, new in zip(before, values, strict=True)],
+                retreats + 1,
+            )
+            continue
         setbacks += not size < best * _STALL
-        best = best.min(size)
-        step = _step(residual, jacobian, size)
+        best, before = best.min(size), values
+        step = _step(residual, jacobian, size * (1e-40 if system.is_algebraic else 1e-3))
         if not _norm(residual + jacobian * step) < size * _STALL:
             ending = Ending.STALLED if multiplicity == 1 else Ending.LOST
             break
-        if setbacks > _MAX_SETBACKS:
+        if setbacks > _MAX_SETBACKS * (4 if system.is_algebraic else 1):
             break
         lengths.append(_norm(step))
         if leap and len(lengths) >= 3 and (factor := _multiplicity(lengths[-3:])) > 1:
             step, multiplicity, lengths = step * factor, max(multiplicity, factor), []
         values = [(value + step[i, 0] * system.scales[i]).mid() for i, value in enumerate(values)]
-    if multiplicity > 1 and system.size < 4:  # a flat but simple root looks multiple from afar
+    if multiplicity > 1 and system.is_algebraic:  # a flat but simple root looks multiple from afar
         return refine(system, start, fixed, leap=False)
     return Fit(ending, values, jacobian, multiplicity)
 

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from flint import arb, arb_mat
+from flint import arb, arb_mat, ctx
 
 from ses_ray.problem.model import Probe, Problem, Relation
 from ses_ray.verify.constants.tape import ZERO, Tape, trace
 from ses_ray.verify.constants.template import Template, sample
 
 _NOUGHT = arb(0)
+_LOST_BITS = 70
+"""A row that loses more than this to cancellation, as in the tail of a `tanh`, is left to the judge."""
 
 
 def _known(value: arb) -> arb:
@@ -23,7 +25,7 @@ class System:
 
     def __init__(self, problem: Problem, template: Template) -> None:
         self.size = size = len(template.symbols)
-        self._variables = problem.variables
+        self._variables, self.is_algebraic = problem.variables, not problem.variables
         nodes = trace([*template.symbols, *problem.variables], list(template.forms.values()))
         self._nodes = dict(zip(template.forms, nodes, strict=True))
         self._jets: dict[tuple[str, tuple[int, ...]], tuple[Tape, list[int]]] = {}
@@ -31,11 +33,11 @@ class System:
         points = sample(problem, count)
         self.scales = self._natural_scales(template.values, points)
         self._rows = [row for relation in problem.relations for row in self._relation_rows(relation, points)]
-        weighted = []
+        weighted, noise = [], arb((1, _LOST_BITS - ctx.prec))
         for row in self._rows:
             value, slopes = self._row(row, template.values, {})
             total = sum((abs(_known(slope)) * self.scales[index] for index, slope in slopes.items()), _NOUGHT)
-            if value.is_finite() and total > 0 and all(slope.is_finite() for slope in slopes.values()):
+            if value.rad() < total * noise and all(slope.is_finite() for slope in slopes.values()):
                 weighted.append((row, (1 / total).mid()))
         self._weighted = weighted
 

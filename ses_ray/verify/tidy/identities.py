@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import sympy as sp
 
-from ses_ray.verify.tidy.fractions import Fraction
+from ses_ray.verify.tidy.fractions import Fraction, factored
 
 _QUOTIENTS = ((sp.sin, sp.cos, sp.tan), (sp.sinh, sp.cosh, sp.tanh))
 _HYPERBOLIC = (sp.sinh, sp.cosh, sp.tanh, sp.sech)
@@ -190,6 +190,12 @@ def call_forms(call: sp.Expr) -> Iterator[sp.Expr]:
         yield call.rewrite(sp.exp).replace(sp.exp, _as_powers)
     if isinstance(call, sp.log) and (exponent := growth(argument))[0] != 0:
         yield exponent[0] + sp.log(exponent[1])
+    if isinstance(call, sp.log) and not argument.is_Atom and not argument.is_number and not argument.atoms(sp.Function):
+        yield 2 * sp.atanh(factored((argument - 1) / (argument + 1)))
+        if argument.is_Add and len(argument.args) == 2:
+            for side, root in (argument.args, argument.args[::-1]):
+                if root.is_Pow and root.exp is sp.S.Half and sp.expand(root.base - side**2) == 1:
+                    yield sp.asinh(side)
 
 
 def _as_powers(exponent: sp.Expr) -> sp.Expr:

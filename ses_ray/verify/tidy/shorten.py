@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 import sympy as sp
 
 from ses_ray.problem.model import Solution
 from ses_ray.verify.tidy import identities
-from ses_ray.verify.tidy.fractions import Fraction
+from ses_ray.verify.tidy.fractions import Fraction, factored
 from ses_ray.verify.tidy.identities import growth
 from ses_ray.verify.tidy.size import length
 
@@ -33,9 +33,9 @@ def _shortest(part: sp.Expr, functions: frozenset[str] | None, effort: int) -> s
     part = _with_shortest_parts(part, functions, effort)
     while effort and part.args:
         best, bar = part, length(part)
-        for form, margin in _forms(part):
+        for form, margin, shorten in _forms(part):
             if form != part and length(form) < 2 * length(part) + 12:
-                form = _shortest(form, functions, effort - 1)
+                form = shorten(form, functions, effort - 1)
                 if length(form) + margin < bar and _allowed(form, functions):
                     best, bar = form, length(form) + margin
         if best is part:
@@ -69,16 +69,16 @@ def _merged(product: sp.Expr) -> sp.Expr:
     return sp.exp(exponent) * rest
 
 
-def _forms(part: sp.Expr) -> Iterator[tuple[sp.Expr, float]]:
-    """Other spellings, each with what it must save."""
+def _forms(part: sp.Expr) -> Iterator[tuple[sp.Expr, float, Callable[..., sp.Expr]]]:
+    """Other spellings, each with what it must save and how much further it is worth shortening."""
     if part.is_Add:
-        yield from ((form, _MARGIN) for form in _sum_forms(part))
-        yield from ((part - old + new, 0.5) for old, new in identities.pair_forms(part))
+        yield from ((form, _MARGIN, _shortest) for form in _sum_forms(part))
+        yield from ((part - old + new, 0.5, _with_shortest_parts) for old, new in identities.pair_forms(part))
     elif part.is_Function:
-        yield from ((form, 0.0) for form in identities.call_forms(part))
+        yield from ((form, 0.01, _shortest) for form in identities.call_forms(part))
     else:
-        yield from ((form, 0.01) for form in _scalings(part))
-        yield from ((form, 0.01) for form in identities.product_forms(part))
+        yield from ((form, 0.01, _with_shortest_parts) for form in _scalings(part))
+        yield from ((form, 0.01, _shortest) for form in identities.product_forms(part))
 
 
 def _sum_forms(total: sp.Expr) -> Iterator[sp.Expr]:
@@ -97,6 +97,9 @@ def _sum_forms(total: sp.Expr) -> Iterator[sp.Expr]:
         yield fraction.factored()
         if nested:
             yield fraction.expanded()
+        plain = sp.Add(*(term for term in total.args if not term.atoms(sp.Function)))
+        if plain != total and len(plain.args) > 2 and plain.is_Add:
+            yield total - plain + factored(plain)
         yield from _completed_powers(total, [base for base, count in bases.items() if base.is_Symbol and count > 1])
 
 
@@ -120,6 +123,16 @@ def _completed_powers(total: sp.Expr, variables: list[sp.Symbol]) -> Iterator[sp
         yield sp.Add(*completed, rest)
 
 
+def _is_negative(term: sp.Expr) -> bool:
+    return bool(term.as_coeff_Mul()[0] < 0) and not term.is_Number
+
+
+def _meets(factor: sp.Expr, total: sp.Expr) -> bool:
+    """Whether `factor` would merge with a term of `total`."""
+    base = factor.as_base_exp()[0]
+    return any(each.as_base_exp()[0] == base for term in total.args for each in sp.Mul.make_args(term))
+
+
 def _scalings(product: sp.Expr) -> Iterator[sp.Expr]:
     """A factor moved into or out of one of the sums in a product, and radicals joined."""
     factors = sp.Mul.make_args(product)
@@ -133,13 +146,15 @@ def _scalings(product: sp.Expr) -> Iterator[sp.Expr]:
             continue
         others = [other for other in factors if other is not factor]
         content = base.primitive()[0]
-        scales = [1 / content, -1 / content] if exponent.is_Integer else [1 / content]
+        scales = [1 / content]
+        if exponent.is_Integer and (_is_negative(product) or 2 * sum(map(_is_negative, base.args)) > len(base.args)):
+            scales.append(-1 / content)
         scales += [sp.exp(-rate) for term in base.args[:2] if (rate := growth(term)[0]) != 0 and len(factors) > 1]
         if abs(exponent.p) == 1:
             constant = sp.Mul(*(c for c in constants if c is not factor))
             inward = [constant] if exponent.is_Integer else [abs(constant)]
             inward += [
-                other for other in others if isinstance(other, sp.exp) or (exponent.is_Integer and not other.is_number)
+                other for other in others if (isinstance(other, sp.exp) or exponent.is_Integer) and _meets(other, base)
             ][:2]
             scales += [each ** (1 / exponent) for each in inward]
         for scale in dict.fromkeys(scales):

@@ -14,7 +14,17 @@ def nodes(part: sp.Expr) -> int:
 
 @lru_cache(maxsize=8192)
 def length(part: sp.Expr) -> float:
-    """Nodes, and a little more for long numbers and for fractions."""
+    """Nodes, and a little more for long numbers, for fractions, and for fractions within fractions."""
     if part.is_Rational:
         return 1 + (part.p.bit_length() + part.q.bit_length()) / 60 + (part.q > 1) / 3
-    return 1 + sum(map(length, part.args))
+    stacked = (isinstance(part, sp.log) or _is_denominator(part)) and _has_fraction(part.args[0])
+    return 1 + sum(map(length, part.args)) + 5 * stacked
+
+
+def _is_denominator(part: sp.Expr) -> bool:
+    return bool(part.is_Pow and part.exp.is_Rational and part.exp.p < 0)
+
+
+def _has_fraction(total: sp.Expr) -> bool:
+    factors = (factor for term in total.args for factor in sp.Mul.make_args(term))
+    return total.is_Add and any(_is_denominator(factor) and factor.base.is_Add for factor in factors)
