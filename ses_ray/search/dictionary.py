@@ -18,6 +18,8 @@ from ses_ray.search.terms import Term, distinct, variables_of
 EXACT_FIT = 2e-14
 _MOST_ENTRIES = 6_000_000
 _MOST_TERMS = 2500
+_FEW = 48
+"""So few terms can all be taken, and thinned afterwards."""
 _ROUNDS = 6
 _ROUNDING = 3e-12
 _HOPELESS = 1e-5
@@ -70,6 +72,7 @@ class Dictionary:
             if variables_of(term) <= set(unknown.args)
         ]
         owners, rows = np.array(options).T
+        most = max(most, len(rows)) if len(rows) <= _FEW else most
         costs = np.array([len(self.terms[row]) + 8 * row / len(self.terms) for row in rows])
         outputs = self._jets.new_zeros(1, len(unknowns), *self._jets.shape[1:])
         # The first round reads only the linear relations, unless those say nothing.

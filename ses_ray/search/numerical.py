@@ -65,11 +65,11 @@ class Numerical:
 def solve_numerically(collocation: Collocation, rng: np.random.Generator, deadline: Deadline) -> Iterator[Numerical]:
     """Distinct solutions, from one starting guess after another."""
     problem = collocation.problem
-    if len(problem.variables) not in _SIZES or problem.data:
+    if len(problem.variables) not in _SIZES:
         return
     start, probes = _initial_point(collocation), collocation.scatter(16, rng)
     found: list[np.ndarray] = []
-    for tried, guess in enumerate(_guesses(collocation, rng)):
+    for tried, guess in enumerate(guesses(collocation, rng)):
         if deadline.passed or len(found) == _MOST_SOLUTIONS:
             return
         if start is None:
@@ -107,7 +107,7 @@ def _initial_point(collocation: Collocation) -> float | None:
     return to_float(places.pop()) if len(places) == 1 and next(iter(places)).is_number else None
 
 
-def _guesses(collocation: Collocation, rng: np.random.Generator) -> Iterator[Guess]:
+def guesses(collocation: Collocation, rng: np.random.Generator) -> Iterator[Guess]:
     """Low polynomials that meet the linear conditions: first the plainest, then ever wilder ones."""
     unknowns, box, amplitudes = collocation.problem.unknowns, collocation.box, collocation.amplitudes
     forms = [form for form in collocation.forms if form.linear and not collocation.is_equation(form)]

@@ -10,6 +10,7 @@ from ses_ray.search.sources import (
     families,
     given,
     harmonics,
+    isolation,
     roots,
     special,
     split,
@@ -23,6 +24,7 @@ SOURCES: dict[str, Source] = {
     "neighbour": given.propose_neighbour,
     "ansatz": given.propose_ansatz,
     "roots": roots.propose,
+    "isolation": isolation.propose,
     "harmonics": harmonics.propose,
     "terms": terms.propose,
     "special": special.propose,
@@ -33,7 +35,7 @@ SOURCES: dict[str, Source] = {
     "products": terms.propose_products,
     "tracks": tracks.propose,
     "lifts": faces.propose_richer,
-    "slopes": values.propose_integrals,
+    "polar": values.propose_polar,
     "envelopes": envelopes.propose,
     "approximations": approximations.propose,
     "evolution": evolution.propose,
@@ -43,10 +45,15 @@ SOURCES: dict[str, Source] = {
 def schedule(search: Search) -> dict[str, Source]:
     """The sources in the order that suits this kind of problem."""
     problem, names = search.problem, list(SOURCES)
-    linear = all(form.linear for form in search.collocation.forms)
-    if not linear and len(problem.variables) == 1:
-        # A sum of terms is one solution, where the numerical ones may be several.
-        names.insert(names.index("values"), names.pop(names.index("terms")))
-    elif not linear and len(problem.variables) > 1 and len(problem.unknowns) > 1:
-        names.insert(names.index("terms"), names.pop(names.index("split")))
+
+    def advance(name: str, before: str) -> None:
+        names.remove(name)
+        names.insert(names.index(before), name)
+
+    if not all(form.linear for form in search.collocation.forms):
+        if len(problem.variables) == 1:
+            advance("terms", before="families")
+            advance("split", before="special")
+        elif len(problem.unknowns) > 1:
+            advance("split", before="terms")
     return {name: SOURCES[name] for name in names}

@@ -74,11 +74,19 @@ def _least_squares(matrix: np.ndarray, target: np.ndarray) -> np.ndarray:
 class Spectral:
     """The problem on `box` with `size` polynomials a variable. `starts` stand in for its conditions."""
 
-    def __init__(self, collocation: Collocation, box: np.ndarray, size: int, starts: Sequence[Block] = ()) -> None:
+    def __init__(
+        self,
+        collocation: Collocation,
+        box: np.ndarray,
+        size: int,
+        starts: Sequence[Block] = (),
+        data: Sequence[Block] = (),
+    ) -> None:
         self._box, self._size, problem = box, size, collocation.problem
         forms = [form for form in collocation.forms if collocation.is_equation(form) or not starts]
         blocks = [form.block(torch.from_numpy(grid(box, size, form.free))) for form in forms]
-        self._residual = Residual([*blocks, *starts])
+        self._residual = Residual([*blocks, *starts, *data])
+        self._firm_rows = sum(len(block.weight) for block in [*blocks, *starts])
         space = self._residual.space
         factorials = np.array([space.factorial(index) for index in space.indices])
         degrees = np.indices([size] * len(box)).reshape(len(box), -1)
@@ -100,8 +108,8 @@ class Spectral:
         relative = sizes / self._amplitudes
         return np.maximum(sizes, self._amplitudes * (1e-6 * relative.max() or 1))
 
-    def solve(self, guess: Callable[[np.ndarray], np.ndarray], held: Sequence[int] = ()) -> Piece:
-        """`guess` gives values `[unknown, point]`. The `held` unknowns stay put for the first steps."""
+    def solve(self, guess: Callable[[np.ndarray], np.ndarray], held: Sequence[int] = (), pull: float = 0) -> Piece:
+        """`guess` gives values `[unknown, point]`. The `held` unknowns stay put at first; `pull` weighs the data."""
         points = grid(self._box, self._size)
         plain = basis(points, self._box, self._size, [[0] * len(self._box)])[:, 0]
         coefficients = guess(points) @ plain.T / np.square(plain).sum(1) * self._active
@@ -110,7 +118,7 @@ class Spectral:
         for step in range(_NEWTON_STEPS):
             active = self._active.copy()
             active[list(held)] &= step >= 2
-            moved = self._newton_step(coefficients, active)
+            moved = self._newton_step(coefficients, active, pull)
             if moved is None:
                 break
             move = (np.abs(moved[0] - coefficients).max(1) / self._sizes(moved[0])).max()
@@ -121,7 +129,9 @@ class Spectral:
         tail = (np.abs(coefficients[:, self._tail]).max(1) / self._sizes(coefficients)).max()
         return Piece(self._box, self._size, coefficients, max(tail, defect))
 
-    def _newton_step(self, coefficients: np.ndarray, active: np.ndarray) -> tuple[np.ndarray, float] | None:
+    def _newton_step(
+        self, coefficients: np.ndarray, active: np.ndarray, pull: float
+    ) -> tuple[np.ndarray, float] | None:
         checkpoint()
         residual = self._residual
         rows, slopes = residual.evaluate(self._outputs(coefficients))
@@ -129,6 +139,7 @@ class Spectral:
         columns = [residual.columns(self._jets[own], unknown, slopes[0]) for unknown, own in enumerate(active)]
         jacobian = torch.cat(columns).numpy().T * scales
         weights = np.nan_to_num(1 / np.linalg.norm(jacobian, axis=1), posinf=0)
+        weights[self._firm_rows :] = pull
         weighted = rows[0].numpy() * weights
         if not (np.isfinite(jacobian).all() and np.isfinite(weighted).all() and weights.any()):
             return None
@@ -138,7 +149,8 @@ class Spectral:
         for share in (1, 0.5, 0.2, 0.05, 0):
             trial = coefficients - share * move
             left = residual.evaluate(self._outputs(trial))[0][0].numpy()
-            if np.linalg.norm(left * weights) <= before:
+            # A faint pull along curved constraints gains less than a step costs them, so it is taken on trust.
+            if np.linalg.norm(left * weights) <= before or 0 < pull < 0.01:
                 # A row that no weight moves still has to hold.
-                return trial, float(np.abs(left * np.where(weights, weights, 1)).max())
+                return trial, float(np.abs(left * np.where(weights, weights, 1))[: self._firm_rows].max())
         return None

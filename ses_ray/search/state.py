@@ -66,7 +66,7 @@ class Search:
     @property
     def seeks_all(self) -> bool:
         """An algebraic or eigenvalue problem may have several solutions, and each is wanted."""
-        return not self.problem.data and any(not unknown.args for unknown in self.problem.unknowns)
+        return any(not unknown.args for unknown in self.problem.unknowns)
 
     @cached_property
     def clues(self) -> Clues:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import sympy as sp
 
-from ses_ray.problem.model import Problem, Relation, Unknown
+from ses_ray.problem.model import Probe, Problem, Relation, Unknown
 
 
 def alone(problem: Problem, unknown: Unknown) -> Problem:
@@ -52,3 +52,27 @@ def sliced(problem: Problem, values: Mapping[sp.Symbol, sp.Expr]) -> Problem:
     return Problem(
         tuple(unknowns.values()), domain, tuple(map(cut, problem.equations)), tuple(map(cut, problem.conditions))
     )
+
+
+def pinned(unknown: Unknown, orders: tuple[int, ...], at: tuple[sp.Expr, ...], value: sp.Expr) -> Relation:
+    """A condition on one derivative at one point."""
+    symbol = sp.Dummy(real=True)
+    return Relation(f"{unknown.name}{orders}{at} = {value}", symbol, value, (Probe(symbol, unknown, orders, at),))
+
+
+def normalised(problem: Problem) -> Problem | None:
+    """Where 0 solves the problem, the same with a condition that rules 0 out; else None."""
+    functions = [unknown for unknown in problem.unknowns if unknown.args]
+    for relation in reversed(problem.relations):
+        if (
+            relation.residual.xreplace({probe.symbol: sp.S.Zero for probe in relation.probes if probe.unknown.args})
+            != 0
+        ):
+            return None
+    if not functions:
+        return None
+    # Off the nodes of any low mode.
+    at = tuple(
+        low + (high - low) * sp.Rational(23, 61) for low, high in map(problem.domain.__getitem__, functions[0].args)
+    )
+    return replace(problem, conditions=(*problem.conditions, pinned(functions[0], (0,) * len(at), at, sp.S.One)))

@@ -35,5 +35,9 @@ class Curve:
     def values(self) -> np.ndarray:
         return self.samples[0]
 
+    @property
+    def is_constant(self) -> bool:
+        return bool(np.ptp(self.values) <= 100 * self.samples[2].max())
+
     def at(self, expressions: Sequence[sp.Expr], x: np.ndarray | None = None) -> np.ndarray:
         return evaluate(expressions, [self.variable], (self.x if x is None else x)[:, None])

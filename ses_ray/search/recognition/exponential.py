@@ -11,11 +11,10 @@ import sympy as sp
 from ses_ray.search.modes import clusters, mode_terms
 from ses_ray.search.recognition.hints import Hints
 from ses_ray.search.recognition.rational import fitted_sum
-from ses_ray.search.recognition.relations import first_relations, floors_of
+from ses_ray.search.recognition.relations import SLOPE_NOISE, first_relations, floors_of
 from ses_ray.search.recognition.views import Match, Views
 
 _LAGS = 9
-_SLOPE_NOISE = 1000
 
 
 def _sum(views: Views, index: int, coordinate: sp.Expr, recurrence: np.ndarray, lag: float) -> list[sp.Expr]:
@@ -52,8 +51,6 @@ def _riccati(views: Views, index: int, coordinate: sp.Expr, relation: np.ndarray
 
 
 def matches(views: Views, hints: Hints) -> Iterator[Match]:
-    if not views.views:
-        return
     floors = floors_of(views.values, views.weights)
     for rank, (coordinate, pace) in enumerate(zip(hints.coordinates, hints.coordinate_values[1], strict=True)):
         extra = 0.7 * bool(rank)
@@ -67,6 +64,6 @@ def matches(views: Views, hints: Hints) -> Iterator[Match]:
             yield Match(views, index, extra + 1.6 * (len(recurrence) - 1), build)
         powers = views.values[:, None] ** np.arange(3)[:, None]
         columns = np.concatenate([powers, (views.slopes / pace)[:, None]], 1) * (views.weights * np.abs(pace))[:, None]
-        for index, relation in first_relations(columns, _SLOPE_NOISE * floors):
+        for index, relation in first_relations(columns, 3 * SLOPE_NOISE * floors):
             if len(relation) == 4 and abs(relation[2]) * np.ptp(views.values[index]) > 1e-7 * abs(relation[1]):
                 yield Match(views, index, extra + 4, partial(_riccati, views, index, coordinate, relation))

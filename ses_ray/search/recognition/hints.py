@@ -19,7 +19,7 @@ _MOST = 6
 _EVEN = 112
 
 
-@dataclass
+@dataclass(eq=False)
 class Hints:
     curve: Curve
     origins: Sequence[sp.Expr] = ()

@@ -11,12 +11,10 @@ from numpy.polynomial import Chebyshev, Polynomial
 
 from ses_ray.search.modes import clusters
 from ses_ray.search.recognition.hints import Hints
-from ses_ray.search.recognition.relations import first_relations, floors_of, weighted_fit
+from ses_ray.search.recognition.relations import SLOPE_NOISE, first_relations, floors_of, weighted_fit
 from ses_ray.search.recognition.views import Match, Views
 
 _DEGREES = 7
-_SLOPE_NOISE = 300
-"""Differentiation magnifies errors by about this much."""
 
 
 def _columns(values: np.ndarray, weights: np.ndarray, h: np.ndarray, powers: int, degrees: int) -> np.ndarray:
@@ -81,8 +79,6 @@ def fitted_sum(views: Views, index: int, terms: list[sp.Expr]) -> sp.Expr:
 
 def matches(views: Views, hints: Hints) -> Iterator[Match]:
     values, weights = views.values, views.weights
-    if not len(values):
-        return
     floors = floors_of(values, weights)
     for rank, (coordinate, h, pace) in enumerate(zip(hints.coordinates, *hints.coordinate_values, strict=True)):
         extra = 0.7 * bool(rank)
@@ -96,7 +92,7 @@ def matches(views: Views, hints: Hints) -> Iterator[Match]:
                 yield Match(views, index, 1 + 0.7 * len(relation), build)
         slopes = views.slopes / pace
         columns = _columns(slopes, weights * np.abs(pace), h, 1, _DEGREES - 1)
-        for index, relation in first_relations(columns, _SLOPE_NOISE * floors):
+        for index, relation in first_relations(columns, SLOPE_NOISE * floors):
             if len(relation) > 1:
                 yield Match(
                     views,

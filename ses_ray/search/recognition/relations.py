@@ -11,6 +11,8 @@ from ses_ray.search.sparse import SparseFit, thinned
 
 NOISE = 30
 """How many of its likely errors a value may be off by."""
+SLOPE_NOISE = 300
+"""Differentiation magnifies errors by about this much."""
 _CLIFF = 1e3
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ import sympy as sp
 from ses_ray.operators import Program
 from ses_ray.operators.arrays import ARRAYS
 from ses_ray.search.recognition.curve import Curve
-from ses_ray.search.recognition.hints import Hints, U
+from ses_ray.search.recognition.hints import U
 
 Inverse = Callable[[sp.Expr], list[sp.Expr]]
 _STEP = 1e-40
@@ -27,54 +27,6 @@ class Link(NamedTuple):
     cost: float = 1
 
 
-def _power(exponent: sp.Rational) -> Link:
-    return Link(U**exponent, lambda w: [w ** (1 / exponent), (-w) ** (1 / exponent)])
-
-
-def _call(function: Callable, inverse: Callable, factor: sp.Expr = sp.S.One) -> Link:
-    return Link(function(factor * U), lambda w: [inverse(w) / factor], 1.5)
-
-
-_PLAIN = Link(U, lambda w: [w], 0)
-_COMMON = [
-    *(_power(sp.S(p)) for p in (-1, 2, -2)),
-    Link(sp.log(U**2) / 2, lambda w: [sp.exp(w)]),
-    *(_call(sp.exp, sp.log, sp.S(k)) for k in (1, -1)),
-]
-_RARE = [
-    *(
-        Link((U**2) ** (p / 2), _power(p).inverses)
-        for p in map(sp.Rational, ("1/2", "-1/2", "1/3", "2/3", "3/2", "-1/3"))
-    ),
-    *(_power(sp.S(p)) for p in (3, -3, 4)),
-    *(_call(sp.exp, sp.log, sp.Rational(k)) for k in ("2", "-2", "1/2", "-1/2")),
-    *(_call(sp.tan, sp.atan, sp.Rational(1, k)) for k in (1, 2, 4)),
-    _call(sp.sin, sp.asin),
-    _call(sp.cos, sp.acos),
-    _call(sp.sin, sp.asin, sp.S.Half),
-    _call(sp.sinh, sp.asinh),
-    _call(sp.atan, sp.tan),
-    _call(sp.asin, sp.sin),
-    *(Link(U * sp.exp(s * U), lambda w, s=s: [sp.LambertW(s * w), sp.LambertW(s * w, -1)], 2) for s in (1, -1)),
-]
-
-
-def _own_links(hints: Hints) -> list[Link]:
-    """Links that undo what the equations do to the unknown."""
-    links = []
-    for call in hints.calls:
-        base, exponent = call.as_base_exp()
-        if base == U and exponent.is_Rational and exponent != 1:
-            links += [_power(1 - exponent), _power(exponent), *([_power((1 - exponent) / 2)])]
-        elif isinstance(call, sp.Function) and (rate := call.args[-1].diff(U)).is_number:
-            if isinstance(call, sp.exp):
-                links += [_call(sp.exp, sp.log, rate * k) for k in (-1, 1, -sp.S.Half)]
-            elif isinstance(call, sp.sin | sp.cos | sp.tan):
-                links += [_call(sp.cos, sp.acos, rate), _call(sp.sin, sp.asin, rate)]
-                links += [_call(sp.tan, sp.atan, rate / k) for k in (1, 2, 4)]
-    return links
-
-
 class View(NamedTuple):
     """`outer * link(inner * u - offset)`."""
 
@@ -86,26 +38,6 @@ class View(NamedTuple):
     @property
     def cost(self) -> float:
         return self.link.cost + 0.8 * ((self.inner != 1) + (self.outer != 1) + (self.offset != 0))
-
-
-def view_rounds(curve: Curve, hints: Hints) -> Iterator[tuple[list[View], bool]]:
-    """Groups of views, and whether each is worth the slower search for sums."""
-    yield [View(_PLAIN)], True
-    common = list({link.form: link for link in [*_COMMON, *_own_links(hints)]}.values())
-    yield [View(link) for link in common], True
-    x = hints.shifts[0]
-    near = list(dict.fromkeys([x, 1 / x, *(base**p for base in hints.bases[:3] for p in (1, -1))]))
-    yield [View(link, outer=m) for link in [_PLAIN, *_COMMON[:2]] for m in near], True
-    rare = [link for link in _RARE if link.form not in {known.form for known in common}]
-    yield [View(link) for link in rare], True
-    wide = [x**2, x**-2, x**3, *(base**p for base in hints.bases for p in (1, -1, 2, -2, sp.S.Half, -sp.S.Half))]
-    wide = [m for m in dict.fromkeys([*wide, *(p**s for p in hints.parts[:6] for s in (1, -1))]) if m not in near]
-    yield [View(link, outer=m) for link in [_PLAIN, *_COMMON[:2]] for m in wide], False
-    curved = [link for link in [*common, *rare] if not link.form.is_Pow]
-    yield [View(link, inner=m) for link in curved for m in near[:2]], True
-    offsets = [s * sp.Mul(*term) for term in [(x,), (x**2,), (1 / x,), (), *hints.terms[:6]] for s in (1, -1)]
-    yield [View(_COMMON[0], offset=offset) for offset in dict.fromkeys(offsets)], True
-    yield [View(link, outer=m) for link in [*common[2:], *rare] for m in near], False
 
 
 class Views:

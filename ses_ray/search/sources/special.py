@@ -34,7 +34,16 @@ def _pair(order: sp.Expr, square: sp.Expr, argument: sp.Expr) -> list[sp.Expr]:
 
 
 def _normal_solutions(invariant: sp.Expr, x: sp.Symbol, shifts: Sequence[sp.Expr]) -> list[sp.Expr]:
-    invariant = sp.expand(invariant)
+    invariant = sp.expand(sp.cancel(invariant) if invariant.is_rational_function(x) else invariant)
+    if invariant.is_number:
+        angle = sp.sqrt(abs(invariant)) * x
+        return (
+            [sp.S.One, x]
+            if invariant == 0
+            else [sp.cos(angle), sp.sin(angle)]
+            if invariant > 0
+            else [sp.exp(angle), sp.exp(-angle)]
+        )
     if degree(invariant) == 1:
         slope = invariant.diff(x)
         argument = sp.expand_mul(-invariant / abs(slope) ** sp.Rational(2, 3))

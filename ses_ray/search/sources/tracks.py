@@ -125,7 +125,7 @@ def _formula(search: Search, axis: int, series: Chebyshev, ends: np.ndarray, noi
     curve = Curve(along, ends, lambda x: np.array([series(x), series.deriv()(x), np.full_like(x, noise)]))
     terms = distinct(tuple(f for f in term if variables_of((f,)) == {along}) for term in clues.terms)
     hints = Hints(curve, [clues.bases[axis]], [part for part in clues.parts if part.free_symbols == {along}], terms)
-    return next((found[0] for found in itertools.islice(recognise(curve, hints), 6) if found), None)
+    return next((found[0] for found in itertools.islice(recognise(hints), 9) if found), None)
 
 
 def propose(search: Search) -> Iterator[Sequence[Network]]:

@@ -16,7 +16,6 @@ from ses_ray.search.numerical import Numerical
 from ses_ray.search.recognition import recognise
 from ses_ray.search.recognition.curve import Curve
 from ses_ray.search.recognition.hints import Hints, U
-from ses_ray.search.recognition.slopes import integrals
 from ses_ray.search.rewrites.prune import tightened
 from ses_ray.search.state import Candidate, Search
 
@@ -56,13 +55,6 @@ def _hints(search: Search, numerical: Numerical, unknown: int) -> Hints:
                 calls += [call.xreplace({probe.symbol: U}) for call in sp.ordered(found)]
     curve = Curve(x, _window(numerical, unknown, float(places[0]) if places else numerical.box[0, 0]), sample)
     return Hints(curve, [clues.bases[0], *(x - place for place in places[:1])], clues.parts, clues.terms, calls)
-
-
-def _formulas(hints: Hints) -> Iterator[list[sp.Expr]]:
-    values, _, errors = hints.curve.samples
-    if np.ptp(values) <= 100 * errors.max():
-        return iter([[sp.Float(values.mean())]])
-    return recognise(hints.curve, hints)
 
 
 def _choices(streams: Sequence[Iterator[list[sp.Expr]]]) -> Iterator[list[tuple[sp.Expr, ...]]]:
@@ -107,18 +99,11 @@ def _proposals(
 
 
 def _by_values(search: Search, numerical: Numerical) -> Choices:
-    return _choices([_formulas(_hints(search, numerical, index)) for index in range(len(search.problem.unknowns))])
+    return _choices([recognise(_hints(search, numerical, index)) for index in range(len(search.problem.unknowns))])
 
 
-def _by_slopes(search: Search, numerical: Numerical) -> Choices:
-    unknowns = range(len(search.problem.unknowns))
-    if len(unknowns) == 2 and not search.seeks_all:
-        yield from _polar(*(_hints(search, numerical, index) for index in unknowns))
-    yield from _choices([integrals(_hints(search, numerical, index), search.deadline) for index in unknowns])
-
-
-def _polar(first: Hints, second: Hints) -> Choices:
-    """Two unknowns as a radius and an angle."""
+def _polar(search: Search, numerical: Numerical) -> Choices:
+    first, second = (_hints(search, numerical, index) for index in (0, 1))
     dense = np.linspace(*first.curve.ends, 1000)
     turned = np.unwrap(np.arctan2(second.curve.sample(dense)[0], first.curve.sample(dense)[0]))
 
@@ -133,7 +118,7 @@ def _polar(first: Hints, second: Hints) -> Choices:
 
     curves = (replace(first.curve, sample=partial(sample, part=part)) for part in (0, 1))
     for choices in _choices(
-        [itertools.islice(_formulas(replace(first, curve=curve, calls=())), 4) for curve in curves]
+        [itertools.islice(recognise(replace(first, curve=curve, calls=())), 4) for curve in curves]
     ):
         yield [(radius * sp.cos(angle), radius * sp.sin(angle)) for radius, angle in choices]
 
@@ -142,6 +127,7 @@ def propose(search: Search) -> Iterator[Sequence[Network] | Candidate]:
     return _proposals(search, _by_values)
 
 
-def propose_integrals(search: Search) -> Iterator[Sequence[Network] | Candidate]:
-    """For values that are easier to recognise by their slope, or in polar form."""
-    return _proposals(search, _by_slopes)
+def propose_polar(search: Search) -> Iterator[Sequence[Network] | Candidate]:
+    """Two unknowns as a radius and an angle."""
+    if len(search.problem.unknowns) == 2 and not search.seeks_all:
+        yield from _proposals(search, _polar)

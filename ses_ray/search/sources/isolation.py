@@ -1,0 +1,79 @@
+"""An algebraic equation with parameters, undone from the outside in."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+import sympy as sp
+
+from ses_ray.core.network import Network
+from ses_ray.search.state import Search
+
+_INVERSES = {
+    sp.exp: lambda w: [sp.log(w)],
+    sp.log: lambda w: [sp.exp(w)],
+    sp.sin: lambda w: [sp.asin(w), sp.pi - sp.asin(w)],
+    sp.cos: lambda w: [sp.acos(w), -sp.acos(w)],
+    sp.tan: lambda w: [sp.atan(w)],
+    sp.sinh: lambda w: [sp.asinh(w)],
+    sp.cosh: lambda w: [sp.acosh(w), -sp.acosh(w)],
+    sp.tanh: lambda w: [sp.atanh(w)],
+    sp.asin: lambda w: [sp.sin(w)],
+    sp.acos: lambda w: [sp.cos(w)],
+    sp.atan: lambda w: [sp.tan(w)],
+}
+_MOST = 12
+
+
+def _polynomial_roots(coefficients: Sequence[sp.Expr]) -> list[sp.Expr]:
+    if len(coefficients) == 2:
+        return [-coefficients[1] / coefficients[0]]
+    if len(coefficients) == 3:
+        a, b, c = coefficients
+        return [(sign * sp.sqrt(sp.factor(b**2 - 4 * a * c)) - b) / (2 * a) for sign in (1, -1)]
+    if len(coefficients) == 4:
+        b, c, d = (coefficient / coefficients[0] for coefficient in coefficients[1:])
+        p, q = c - b**2 / 3, d + 2 * b**3 / 27 - b * c / 3
+        up, down = sp.sqrt(p / 3), sp.sqrt(-p / 3)
+        roots = [2 * up * sp.sinh(sp.asinh(-q / (2 * up**3)) / 3)]
+        roots += [2 * s * down * sp.cosh(sp.acosh(-s * q / (2 * down**3)) / 3) for s in (1, -1)]
+        roots += [2 * down * sp.cos((sp.acos(-q / (2 * down**3)) - 2 * sp.pi * k) / 3) for k in range(3)]
+        return [root - b / 3 for root in roots] if p != 0 else []
+    return []
+
+
+def _undone(kernel: sp.Expr, value: sp.Expr, unknown: sp.Symbol) -> list[sp.Expr]:
+    """Equations, one call shorter, that follow from `kernel = value`."""
+    if kernel.is_Pow and not kernel.exp.has(unknown):
+        return [kernel.base - sign * (inner * value) ** (1 / kernel.exp) for sign, inner in ((1, 1), (-1, 1), (-1, -1))]
+    if kernel.is_Pow:
+        return [] if kernel.base.has(unknown) else [kernel.exp - sp.log(value) / sp.log(kernel.base)]
+    return [kernel.args[0] - inverse for inverse in _INVERSES.get(type(kernel), lambda _: [])(value)]
+
+
+def _isolated(zero: sp.Expr, unknown: sp.Symbol) -> Iterator[sp.Expr]:
+    """Finds a part through which alone the unknown enters, and in which the equation is a low polynomial."""
+    parts = [part for part in sp.preorder_traversal(zero) if (part.is_Pow or part.is_Function) and part.has(unknown)]
+    stand_in = sp.Dummy(real=True)
+    for kernel in dict.fromkeys([*parts, unknown]):
+        rest = zero.xreplace({kernel: stand_in})
+        polynomial = None if rest.has(unknown) else sp.together(rest).as_numer_denom()[0].as_poly(stand_in)
+        if polynomial is not None and (roots := _polynomial_roots(polynomial.all_coeffs())):
+            for root in roots:
+                if kernel == unknown:
+                    yield root
+                else:
+                    yield from (
+                        found for shorter in _undone(kernel, root, unknown) for found in _isolated(shorter, unknown)
+                    )
+            return
+
+
+def propose(search: Search) -> Iterator[Sequence[Network]]:
+    problem = search.problem
+    if problem.variables and len(problem.unknowns) == len(problem.equations) == len(problem.equations[0].probes) == 1:
+        (probe,) = problem.equations[0].probes
+        if not any(probe.orders):
+            formulas = itertools.islice(_isolated(problem.equations[0].residual, probe.symbol), _MOST)
+            yield [search.network([formula]) for formula in formulas if not formula.has(sp.I, sp.zoo, sp.nan)]
