@@ -13,6 +13,7 @@ from torch import Tensor
 
 from ses_ray.core.batch import Batch
 from ses_ray.core.network import Network
+from ses_ray.core.penalty import Penalty
 from ses_ray.core.residual import Residual
 from ses_ray.core.tape import Tape
 from ses_ray.deadline import Deadline
@@ -36,6 +37,8 @@ class Effort:
     """All end once one has ended below this loss."""
     converged: float = 1e-30
     damping: float = 1e-3
+    penalty: Penalty | None = None
+    """Counts as part of the loss."""
 
 
 class Fit(NamedTuple):
@@ -99,7 +102,7 @@ class _State(NamedTuple):
         return torch.cat([self.weights, self.gram[:, -1, -1:]], 1).cpu().numpy()
 
 
-def _step(batch: Batch, parts: Sequence[Residual], state: _State) -> Tape:
+def _step(batch: Batch, parts: Sequence[Residual], state: _State, penalty: Penalty | None) -> Tape:
     """Takes one step, in place. A replay takes the next."""
     tape, (weights, gram, damping) = Tape(), state
     loss, gradient, curvature = _split(gram)
@@ -112,6 +115,8 @@ def _step(batch: Batch, parts: Sequence[Residual], state: _State) -> Tape:
     move = tape(torch.linalg.solve_ex, system, tape(torch.mul, gradient, scale))[0]
     tried = tape(torch.addcmul, weights, move, scale, value=-1)
     trial = _gram(batch, tried, parts, tape)
+    if penalty:
+        tape.do(penalty.adder(batch), trial, tried)
     reached = trial[:, -1, -1]
     better = tape(torch.lt, reached, loss)
     # A steep fall shows that the quadratic model holds, so trust it at once.
@@ -131,7 +136,7 @@ def levenberg_marquardt(
     """Trains every member until it converges or stalls. Members that have ended leave the batch once that pays."""
     whole, members = batch, np.arange(len(batch.networks))
     state = _State.before(batch.weights, effort.damping)
-    step = _step(batch, parts, state)
+    step = _step(batch, parts, state, effort.penalty)
     best = state.look()
     losses = best[:, -1]
     stalls = np.zeros(len(members), int)
@@ -147,7 +152,7 @@ def levenberg_marquardt(
             index = torch.as_tensor(keep, device=batch.device)
             batch, members, state = batch.select(keep), members[keep], _State(*(tensor[index] for tensor in state))
             del step  # frees its memory for the next
-            step = _step(batch, parts, state)
+            step = _step(batch, parts, state, effort.penalty)
         for _ in range(_ROUND - shrink):
             step.replay()
         running = going[members]

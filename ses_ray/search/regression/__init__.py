@@ -29,10 +29,11 @@ def regress(search: Search, method: str) -> Iterator[Candidate]:
     with np.errstate(all="ignore"):
         for turn in itertools.count() if search.endless else (0,):
             # A stage yields True where everything quick has had its chance, so that noise may end the search.
-            if front.exact or any(
+            ends = (
                 front.exact or searching.deadline.passed or (may_stop and front.at_noise_floor())
                 for may_stop in stages(front, turn)
-            ):
+            )
+            if front.members[-1].misfit <= front.floor or any(ends):
                 break
         front.search = search
         finished = _finish(front)

@@ -17,8 +17,10 @@ from ses_ray.search.state import Candidate, Search
 
 _EXACT = 1e-13
 _QUICK = Effort(steps=24, progress=0.05, patience=2, enough=1e-26, damping=1e-5)
+_PATIENT = Effort(steps=120, progress=0.1, patience=2, enough=1e-26, damping=1e-9)
 SETTLE = Effort(steps=32, progress=0.002, patience=1, damping=1e-7)
 _NEIGHBOURS = 5
+_NEAT = 14
 
 
 class Front:
@@ -39,7 +41,8 @@ class Front:
 
     @property
     def exact(self) -> bool:
-        return self.members[-1].misfit <= self.floor
+        """A long series can reach rounding too, and is no reason to stop."""
+        return self.members[-1].misfit <= self.floor and len(self.members[-1].network.trainable()) <= _NEAT
 
     def tolerance(self, error: float) -> float:
         """Two fits to the same n noisy rows are told apart at two standard errors once they differ by 8/n."""
@@ -47,8 +50,14 @@ class Front:
 
     def offer(self, networks: Sequence[Network], source: str) -> None:
         """Trains proposals on a few rows, and those that then look good on more."""
-        networks = [network for network in networks if 2 * len(network.trainable()) <= max(len(self.train), 4)]
+        allowed = filter(self.search.vocabulary.allows, networks)
+        networks = [network for network in allowed if 2 * len(network.trainable()) <= max(len(self.train), 4)]
         fits = [fit for fit in self.search.fit(networks, self.few.residual, _QUICK) if np.isfinite(fit.loss)]
+        fits.sort(key=lambda fit: fit.loss)
+        if fits and fits[0].loss > self.floor**2:
+            # Only a long descent tells a true formula from its near neighbours.
+            close = [fit.network for fit in fits if fit.loss < 1e-4 and len(fit.network.trainable()) <= _NEAT]
+            fits += self.search.fit(close[:6], self.few.residual, _PATIENT)
         lowest = np.inf
         for fit in sorted(fits, key=lambda fit: (fit.loss > self.floor**2, nodes(fit.network), fit.loss)):
             if fit.loss < 0.97 * lowest and not self.exact:
@@ -64,7 +73,7 @@ class Front:
         if nodes(network) > LONGEST or not self.search.vocabulary.allows(network):
             return
         candidate = self._scored(network, source)
-        if candidate.misfit < self._rival(network) and self.train[:4000].error(self.search.trainer, network) < np.inf:
+        if candidate.misfit < self._rival(network) and self.many.error(self.search.trainer, network) < np.inf:
             self.members = pareto([*self.members, candidate], self.floor)
 
     def _scored(self, network: Network, source: str) -> Candidate:

@@ -45,7 +45,7 @@ class Rows:
 
     def _chunks(self, network: Network) -> Iterator[Rows]:
         size = max(256, _CHUNK_ENTRIES // (network.size + network.first_unit))
-        return (self[start : start + size] for start in range(0, len(self), size))
+        return iter([self]) if len(self) <= size else (self[row : row + size] for row in range(0, len(self), size))
 
     def parts(self, network: Network) -> list[Residual]:
         """`residual` in chunks, small enough that the network's Jacobian on one takes little memory."""

@@ -10,18 +10,22 @@ import sympy as sp
 
 from ses_ray.core.builder import network_of
 from ses_ray.core.network import Network
+from ses_ray.search.morphing.layers import CAPACITIES, Capacity, dense, kinds
+from ses_ray.search.morphing.training import effort_of, pruned_levels
 from ses_ray.search.population import evolve
 from ses_ray.search.regression.factors import products
 from ses_ray.search.regression.front import Front
 from ses_ray.search.regression.lattice import input_symbols
 from ses_ray.search.regression.sums import Form, sums
 from ses_ray.search.rewrites.editing import nodes
+from ses_ray.search.rewrites.recover import recoveries
 from ses_ray.search.rewrites.snap import REFIT, tidied
 
 _PLAIN = (Form(1), Form(-1), Form(2), Form(-2))
 _RICH = (Form(1, calls=True), Form(1, ratio=True), *(Form(power, calls=True) for power in (-1, 2, -2, 0)))
 _RARE = (Form(2, ratio=True), Form(-1, ratio=True), Form(1, calls=True, ratio=True))
 _GENERATIONS = 12
+_RECOVERED = 90
 _TIDIED = 160
 """Nodes beyond which no snapping will make a formula neat."""
 
@@ -39,8 +43,7 @@ def tidy(front: Front, network: Network, symbols: Sequence[sp.Symbol], thorough:
 
 def _offer(front: Front, expressions: Iterable[sp.Expr], symbols: Sequence[sp.Symbol], source: str) -> None:
     real = (expression for expression in expressions if not expression.has(sp.I, sp.zoo, sp.nan, sp.oo, -sp.oo))
-    networks = (network_of([expression], symbols) for expression in dict.fromkeys(real))
-    front.offer([network for network in networks if front.search.vocabulary.allows(network)], source)
+    front.offer([network_of([expression], symbols) for expression in dict.fromkeys(real)], source)
 
 
 def _evolve(front: Front) -> Iterator[bool]:
@@ -54,11 +57,11 @@ def _evolve(front: Front) -> Iterator[bool]:
 def auto_stages(front: Front, turn: int) -> Iterator[bool]:
     search, symbols = front.search, input_symbols(front.train)
 
-    def try_sums(forms: Sequence[Form]) -> Iterator[bool]:
+    def try_sums(forms: Sequence[Form], pool: int) -> Iterator[bool]:
         for form in forms:
             # Few rows show an exact formula soonest; noise takes more.
             rows = front.train.sample(480 if turn % 2 else 128, search.rng)
-            _offer(front, sums(search, rows, symbols, form, 5 + min(turn, 5)), symbols, "sums")
+            front.offer(sums(search, rows, symbols, form, pool), "sums")
             yield False
 
     def try_products(most: int) -> Iterator[bool]:
@@ -75,15 +78,41 @@ def auto_stages(front: Front, turn: int) -> Iterator[bool]:
             _offer(front, guesses, search.problem.variables, "ansatz")
         yield from try_products(0)
         yield True
-    yield from try_sums(_PLAIN)
+    yield from try_sums(_PLAIN, 1200 if turn < 2 else 4000)
+    yield from try_sums(_RICH, 3000 if turn < 2 else 8000)
     yield from try_products(3)
-    yield front.best.network.size < 20
-    yield from try_sums(_RICH)
     yield front.best.network.size < 30
-    yield from try_sums(_RARE)
+    yield from try_sums(_RARE, 3000)
     yield from _evolve(front)
+    yield from _recover(front, front.best.network)
+    yield front.best.network.size < 40
+    yield from _morph(front, CAPACITIES[1:2] if turn else CAPACITIES[:1], turn // 2, recovering=len(symbols) < 4)
     yield True
 
 
+def _recover(front: Front, network: Network) -> Iterator[bool]:
+    if len(network.trainable()) < _RECOVERED:
+        for fit in recoveries(front.search, network, front.few.residual):
+            front.settle(fit.network, "recovery")
+            yield False
+
+
+def _morph(front: Front, capacities: Sequence[Capacity], turn: int, recovering: bool) -> Iterator[bool]:
+    search, train = front.search, front.train
+    box, level = np.stack([train.points.min(0), train.points.max(0)], 1), (float(train.values.mean()), train.scale)
+    for capacity, kind in itertools.product(capacities, kinds(search.vocabulary)):
+        start = dense(search.problem, box, [level], capacity, kind, search.rng)
+        rows, effort = train[: (4 + 4 * turn) * len(start.trainable())], effort_of(turn)
+        usable = []
+        for fit in pruned_levels(search, start, rows.parts(start), effort):
+            front.settle(fit.network, "morphing")
+            usable += [fit.network] * (fit.loss**0.5 < max(0.03, 1.5 * front.best.misfit))
+            yield False
+        if usable and recovering:
+            yield from _recover(front, usable[-1])
+
+
 def morphing_stages(front: Front, turn: int) -> Iterator[bool]:
-    yield from auto_stages(front, turn)
+    for capacity in CAPACITIES[: 2 + turn]:
+        yield from _morph(front, [capacity], turn, recovering=True)
+        yield True

@@ -6,19 +6,23 @@ There are too many products to list, so each round chooses among the neighbours 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import sympy as sp
 
+from ses_ray.core.builder import Builder
+from ses_ray.core.network import Network, Port
+from ses_ray.operators import OPERATORS, Operator, Z
 from ses_ray.operators.arrays import evaluate
-from ses_ray.search.regression.lattice import ball, distinct, power_law, power_product, power_products
+from ses_ray.search.regression.lattice import ball, distinct, power_law, power_products
+from ses_ray.search.regression.relevance import most_relevant
 from ses_ray.search.regression.rows import Rows
-from ses_ray.search.sparse import SparseFit, harms, least_squares, sparse_fit
+from ses_ray.search.rewrites.editing import ONE, combined
+from ses_ray.search.sparse import SparseFit, harms, least_squares, thinned
 from ses_ray.search.state import Search
 
-_POOL = 6000
+_ROUNDS = 7
 _PARENTS = 10
 _MOST_TERMS = 26
 _MOST_PAIRS = 28
@@ -37,10 +41,16 @@ def _calls(search: Search, rows: Rows, symbols: list[sp.Symbol]) -> list[sp.Expr
     pairs = search.rng.permutation(list(itertools.combinations(range(len(symbols)), 2)))[:_MOST_PAIRS]
     varied = [x for x, column in zip(symbols, rows.points.T, strict=True) if len(np.unique(column)) > 4]
     angles = [x * rate for x in varied for rate in (1, 2, sp.S.Half)]
-    angles += [z for i, j in pairs for z in (symbols[i] - symbols[j], symbols[i] + symbols[j], symbols[i] * symbols[j])]
-    calls = {"sin": angles, "cos": angles, "exp": varied, "log": varied, "sqrt": varied}
+    angles += [z for i, j in pairs for z in (symbols[i] - symbols[j], symbols[i] + symbols[j])]
+    areas = [symbols[i] * symbols[j] for i, j in pairs]
+    calls = {"sin": angles + areas, "cos": angles + areas, "exp": varied, "log": varied, "sqrt": varied + areas}
     allowed = search.vocabulary.functions
-    return [getattr(sp, name)(z) for name, zs in calls.items() if allowed is None or name in allowed for z in zs]
+    return [
+        getattr(sp, name)(z, evaluate=False)
+        for name, zs in calls.items()
+        if allowed is None or name in allowed
+        for z in zs
+    ]
 
 
 class _Sums:
@@ -51,7 +61,7 @@ class _Sums:
         self._sign = 1.0 if form.power % 2 else float(np.sign(np.median(rows.values)))
         rows = rows if form.power > 0 else rows[rows.values != 0]
         typical = np.median(np.abs(rows.values)) or rows.scale
-        self._unit, y = self._sign * typical, rows.values / typical
+        self._unit, y = float(self._sign * typical), rows.values / typical
         linked = y**form.power if form.power else np.log(np.abs(y))
         # A miss of the linked target counts as the miss of the target that it stands for, large values damped.
         self._weights = np.abs(y) ** (1 - form.power) if form.power < 2 else 1 / (np.abs(y) + 0.3)
@@ -63,8 +73,11 @@ class _Sums:
         self._bases = [[*symbols, *calls][base] for base in usable]
         self._values = np.vstack([values[usable], linked])
         self._steps = self._all_steps()
-        self.parents = np.zeros((2, len(self._values)), np.int8)
-        self.parents[1, : self._inputs] = np.clip(np.round(power_law(rows) * form.power), -12, 12)
+        # An input whose exponent comes out whole is probably a factor of every term.
+        law = np.clip(power_law(rows) * form.power, -12, 12)
+        centres = np.round([0 * law, law, law * (np.abs(law - np.round(law)) < 0.06 * max(1, abs(form.power)))])
+        centres = np.pad(centres.astype(np.int8), ((0, 0), (0, len(self._values) - self._inputs)))
+        self._centres = self._parents = centres[distinct(centres)]
 
     def _all_steps(self) -> np.ndarray:
         count, inputs = len(self._values), self._inputs
@@ -81,11 +94,11 @@ class _Sums:
         joined = np.concatenate(steps)
         return joined[(joined[:, ~self._values.all(1)] >= 0).all(1)]
 
-    def _pool(self) -> np.ndarray:
+    def _pool(self, size: int) -> np.ndarray:
         """The parents' neighbours: all of the nearest, and of the others as many as there is room for."""
-        parents, steps = self.parents, self._steps
+        parents, steps = self._parents, self._steps
         reach = np.abs(steps[:, :-1]).sum(1) + 1.5 * self._rng.random((len(parents), len(steps)))
-        parent, step = np.divmod(np.argsort(reach, axis=None)[:_POOL], len(steps))
+        parent, step = np.divmod(np.argsort(reach, axis=None)[:size], len(steps))
         terms = np.concatenate([parents, parents[parent] + steps[step]])
         below, calls = terms[:, -1], terms[:, self._inputs : -1]
         # With two calls in a denominator, an identity such as sin^2 + cos^2 = 1 would pass for a fit.
@@ -93,46 +106,54 @@ class _Sums:
         terms = terms[sound & (np.abs(terms) < 30).all(1)]
         return terms[distinct(terms)]
 
-    def round(self) -> list[tuple[np.ndarray, SparseFit]]:
+    def round(self, pool: int) -> list[tuple[np.ndarray, SparseFit]]:
         """The fits worth training, longest first: the one that the rows support best, and shorter ones."""
-        terms, rows = self._pool(), len(self._target)
+        terms, rows = self._pool(pool), len(self._target)
         columns = power_products(terms, self._values) * self._weights
-        costs = np.abs(terms).sum(1) + 2.0 * np.abs(terms[:, self._inputs :]).sum(1)
-        most = min(_MOST_TERMS // (1 + self._form.ratio), max(2, rows // 4))
-        path = [sparse_fit(columns, self._target, _TOLERANCE, most, costs)]
-        if not path[0].chosen:
+        costs = np.abs(terms[:, None] - self._centres).sum(2).min(1) / 2
+        most = min(_MOST_TERMS, max(2, rows // 4))
+        shortlist = most_relevant(columns, self._target, costs, most)
+        path = [thinned(columns, self._target, shortlist.tolist(), _TOLERANCE)] if len(shortlist) else []
+        if not path:
             return []
         while len(path[-1].chosen) > 1:
             kept = np.delete(path[-1].chosen, harms(columns, self._target, path[-1]).argmin())
             path.append(least_squares(columns, self._target, kept.tolist()))
         price = np.log(len(terms)) / rows
         path = path[np.argmin([np.log(max(fit.error, _TOLERANCE)) + price * len(fit.chosen) for fit in path]) :]
-        parents = np.concatenate([self.parents[:2], terms[path[-min(_PARENTS, len(path))].chosen]])
-        self.parents = parents[distinct(parents)]
+        parents = np.concatenate([self._centres, terms[path[-min(_PARENTS, len(path))].chosen]])
+        self._parents = parents[distinct(parents)]
         cliffs = [np.log(shorter.error / (fit.error + 1e-300)) for fit, shorter in itertools.pairwise(path)]
         picks = {0, max(0, len(path) - 4), *np.argsort(cliffs)[-1:].tolist()}
         return [(terms[path[pick].chosen], path[pick]) for pick in sorted(picks)]
 
-    def expression(self, terms: np.ndarray, fit: SparseFit) -> sp.Expr:
-        above, below = [], [sp.S.One]
+    def network(self, terms: np.ndarray, fit: SparseFit) -> Network:
+        builder, power = Builder(self._bases[: self._inputs]), self._form.power
+        above: Port = {}
+        below: Port = {0: ONE}
         for term, coefficient in zip(terms, fit.coefficients.tolist(), strict=True):
-            product = coefficient * power_product(term[:-1], self._bases)
-            below.append(-product) if term[-1] else above.append(product)
-        linked = sp.Add(*above) / sp.Add(*below)
-        return self._unit * (linked ** sp.Rational(1, self._form.power) if self._form.power else sp.exp(linked))
+            source = builder.product(tuple(self._bases[base] ** int(term[base]) for base in np.flatnonzero(term[:-1])))
+            (below if term[-1] else above)[source] = -coefficient if term[-1] else coefficient
+        if len(below) > 1:
+            above = {builder.add(OPERATORS["reciprocal"], below, above): ONE}
+        if power == 1:
+            return builder.network([combined((self._unit, above))])
+        link = Operator(Z ** sp.Rational(1, power)) if power else OPERATORS["exp"]
+        return builder.network([{builder.add(link, above): self._unit}])
 
 
-def sums(search: Search, rows: Rows, symbols: list[sp.Symbol], form: Form, rounds: int) -> Iterator[sp.Expr]:
+def sums(search: Search, rows: Rows, symbols: list[sp.Symbol], form: Form, pool: int) -> list[Network]:
+    """`pool` is the number of products that a round chooses from."""
     one_signed = abs(np.sign(rows.values).mean()) > 0.7
     if np.count_nonzero(rows.values) < 2 or not (one_signed or form.power % 2):
-        return
+        return []
     state, idle = _Sums(search, rows, symbols, form), 0
     best: list[tuple[np.ndarray, SparseFit]] = []
-    for _ in range(rounds):
-        if search.deadline.passed or not (found := state.round()):
+    for _ in range(_ROUNDS):
+        if search.deadline.passed or not (found := state.round(pool)):
             break
-        idle = idle + 1 if best and found[0][1].error > 0.7 * best[0][1].error else 0
+        idle = idle + 1 if best and found[0][1].error > 0.5 * best[0][1].error else 0
         best = found if not best or found[0][1].error < best[0][1].error else best
-        if idle > 1 or best[0][1].error < _TOLERANCE:
+        if idle > 1 + form.calls or best[0][1].error < _TOLERANCE:
             break
-    yield from (state.expression(terms, fit) for terms, fit in best)
+    return [state.network(terms, fit) for terms, fit in best]

@@ -28,7 +28,7 @@ def _simple(weight: float, slack: float) -> sp.Expr | None:
     for unit in _UNITS if sharp else _UNITS[:1]:
         for denominator in (100,) if sharp else (1, 2):
             ratio = Fraction(weight / float(unit)).limit_denominator(denominator)
-            short = abs(ratio.numerator) <= (1000 if sharp else 6)
+            short = abs(ratio.numerator) * ratio.denominator <= ((2000 if unit == 1 else 100) if sharp else 6)
             if short and abs(ratio * float(unit) - weight) <= min(slack, 0.1):
                 return sp.Rational(ratio) * unit
     return None
