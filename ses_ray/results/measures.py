@@ -29,11 +29,11 @@ def latex(problem: Problem, solution: Solution) -> str:
 
 
 def _latex_name(name: str) -> str:
-    """A word is set upright and as written: SymPy would read `xabs` as `|x|` and `speed` as a product."""
+    """A word is set upright, apart and as written: SymPy would read `xabs` as `|x|` and `speed` as a product."""
     match = re.fullmatch(r"([A-Za-z]+)(\d+|_[A-Za-z0-9]+)?", name)
     if match and (len(match[1]) == 1 or match[1].lower() in greek_letters_set):
         return str(sp.latex(sp.Symbol(name)))
-    return rf"\mathrm{{{latex_text(name)}}}"
+    return rf"\,\mathrm{{{latex_text(name)}}}"
 
 
 def box(problem: Problem) -> np.ndarray:

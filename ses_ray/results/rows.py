@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _CLOSE = 1.0
 """Without noise to go by, a residual up to twice the smallest is close to it."""
 _NOTHING_FOUND = "Nothing usable was found. Try a larger budget, or an ansatz."
+_FIT_TO_DATA = "A fit to data is always approximate. For a closer or shorter one, try a larger budget or an ansatz."
 _ONLY_A_FIT = "For a closed form, try a larger budget or an ansatz."
 
 
@@ -54,7 +55,7 @@ def outcome_rows(entry: Entry, outcome: Outcome, node: str) -> tuple[list[Row], 
     spec = {"name": entry.name, "tags": entry.tags, "source": entry.source, "parameters": entry.parameters}
     blank = unsolved_row(spec, "failed", outcome.message or _NOTHING_FOUND, outcome.seconds)
     blank |= {"unknowns": [signature(unknown) for unknown in problem.unknowns], "notes": list(entry.notes)}
-    advice = outcome.message or ("" if problem.data else _ONLY_A_FIT)
+    advice = outcome.message or (_FIT_TO_DATA if problem.data else _ONLY_A_FIT)
     candidates = []
     for finding in outcome.findings:
         verdict = finding.verdict
@@ -73,7 +74,7 @@ def outcome_rows(entry: Entry, outcome: Outcome, node: str) -> tuple[list[Row], 
             "method": finding.method,
             "seed": int(finding.seed),
             "restart": int(finding.restart),
-            "message": None if verdict.status in SOLVED else sentences(verdict.message, advice),
+            "message": None if verdict.status in SOLVED else sentences("" if problem.data else verdict.message, advice),
             "fingerprint": measures.fingerprint(problem, verdict.solution),
             "tolerance": float(finding.tolerance) if problem.data else _CLOSE,
         }

@@ -10,6 +10,7 @@ import ses_ray
 from ses_ray.differentiable import tensor_function
 from ses_ray.problem import parse_solution, parse_spec
 from ses_ray.problem.model import Problem, Unknown
+from ses_ray.problem.regression import data_problem
 from ses_ray.results.measures import latex
 from ses_ray.results.views import views
 
@@ -66,7 +67,7 @@ def test_jupyter_typesets_a_candidate_and_the_list(run, heat):
 def test_words_are_typeset_as_written():
     variables = sp.symbols("xabs air_speed theta x1", real=True)
     problem = Problem((Unknown("lambda", variables),), dict.fromkeys(variables, (0, 1)))
-    expected = r"\lambda = \mathrm{air\_speed} \theta x_{1} \mathrm{xabs}"
+    expected = r"\lambda = \,\mathrm{air\_speed} \theta x_{1} \,\mathrm{xabs}"
     assert latex(problem, {"lambda": sp.Mul(*variables)}) == expected
 
 
@@ -87,3 +88,11 @@ def test_more_than_two_variables_are_cut_through_the_middle():
     assert solution.title == "u(x, y, z) at z = 4"
     assert (solution.values == 4).all()
     assert not residual.values.any()
+
+
+def test_data_are_drawn_with_the_fit_and_as_what_it_leaves():
+    x = np.linspace(0, 1, 1000)
+    problem = data_problem(x[:, None], 2 * x + 1, ["x"])
+    fit, residual = views(problem, parse_solution("2*x", problem))
+    np.testing.assert_allclose(fit.dots[1], 2 * fit.dots[0] + 1)
+    np.testing.assert_allclose(residual.dots[1], np.ones(300))
