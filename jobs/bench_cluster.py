@@ -68,7 +68,7 @@ class Measured:
     working: float
     """Seconds from the first result to the last."""
     busy: float
-    """Worker time in that span."""
+    """The actors' CPU seconds in that span."""
     best: list[dict]
     driver_mb: float
     driver_cpu: float
@@ -93,7 +93,7 @@ def actors(pid: int | None = None) -> list[psutil.Process]:
 
 def measure(specs: list[dict], options: Options | None = None, **settings) -> Measured:
     """The driver's memory is that of this process and of the child that drives, together."""
-    stop, peaks, finished = threading.Event(), Counter(), []
+    stop, peaks, ends = threading.Event(), Counter(), []
 
     def watch() -> None:
         while not stop.wait(0.25):
@@ -107,7 +107,8 @@ def measure(specs: list[dict], options: Options | None = None, **settings) -> Me
                 peaks.update(Counter(now) - peaks)
 
     def progress(done: int, total: int, rows: list[dict]) -> None:
-        finished.extend((time.perf_counter(), row["seconds"]) for row in rows[:1])
+        if done in (1, total):
+            ends.append((time.perf_counter(), {actor.pid: sum(actor.cpu_times()[:2]) for actor in actors()}))
 
     with tempfile.TemporaryDirectory() as output:
         threading.Thread(target=watch, daemon=True).start()
@@ -116,7 +117,8 @@ def measure(specs: list[dict], options: Options | None = None, **settings) -> Me
         seconds = time.perf_counter() - start
         stop.set()
         best = best_rows(output)
-    working, busy = finished[-1][0] - finished[0][0], sum(spent for _, spent in finished[1:])
+    (first, before), (last, after) = ends
+    working, busy = last - first, sum(spent - before.get(pid, 0) for pid, spent in after.items())
     return Measured(seconds, working, busy, best, peaks["driver"] / 1e6, peaks["cpu"], peaks["actor"] / 1e6)
 
 
@@ -135,7 +137,7 @@ def sweep(scale: float) -> None:
     specs = decays(round(2000 * scale))
     run = measure(specs, workers=2)
     print(f"sweep: {run.exact} of {len(specs)} exact in {run.seconds:.1f} s;", end=" ")
-    print(f"workers in the solver {run.busy / run.working / 2:.0%} of the time after start-up")
+    print(f"workers on a core {run.busy / run.working / 2:.0%} of the time after start-up")
 
 
 def scaling(scale: float) -> None:

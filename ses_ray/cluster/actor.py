@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from ses_ray.solver.worker import Worker
 
 NO_DEVICE = Lost("its torch cannot use the GPU")
-_BREATH_SECONDS = 0.05
 
 
 class Actor:
@@ -82,9 +81,7 @@ class Actor:
         return messages.record(task, self._options, *self._worker.solve(task, self._cancelled))
 
     def _cancelled(self) -> bool:
-        if time.monotonic() - self._polled > _BREATH_SECONDS:
-            time.sleep(1e-4)  # many short NumPy calls can keep the interpreter from the thread that reports
-            self._polled = time.monotonic()
+        self._polled = time.monotonic()
         return self._cancel
 
     def _finish(self, task: Task, record: Record) -> None:

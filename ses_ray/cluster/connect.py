@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import logging
 import os
 import secrets
 import site
@@ -11,8 +12,6 @@ from pathlib import Path
 import ses_ray
 from ses_ray.cluster.request import JOB_CONFIG, Request
 from ses_ray.options import OptionError
-
-_LOG_LEVEL = "error"
 
 
 def quiet_environment(home: Path) -> dict[str, str]:
@@ -52,7 +51,7 @@ def _embed(request: Request, scratch: Path) -> None:
         address="local",
         num_cpus=request.workers,
         include_dashboard=False,
-        logging_level=_LOG_LEVEL,
+        logging_level=logging.ERROR,
         log_to_driver=False,
         _temp_dir=str(scratch),
     )
@@ -68,6 +67,6 @@ def _join(address: str) -> None:
     job = json.loads(os.environ.get(JOB_CONFIG, "{}")).get("runtime_env") or {}
     shipped = None if "py_modules" in job else {"py_modules": list(ses_ray.__path__)}
     try:
-        ray.init(address=address, runtime_env=shipped, logging_level=_LOG_LEVEL, log_to_driver=False)
+        ray.init(address=address, runtime_env=shipped, logging_level=logging.ERROR, log_to_driver=False)
     except (ConnectionError, ValueError) as error:
         raise OptionError(f"cannot join the cluster at {address}: {error}") from None

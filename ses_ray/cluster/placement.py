@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 Resources = Mapping[str, float]
 _WORKERS_A_GPU = 4
@@ -30,7 +31,7 @@ class Placement:
         return "CPU" if self.device == "cpu" else "GPU"
 
     @property
-    def request(self) -> dict[str, float]:
+    def request(self) -> dict[str, Any]:
         return {"num_cpus": 1} if self.device == "cpu" else {"num_cpus": 0, "num_gpus": 1 / self.per_gpu}
 
     def capacity(self, resources: Resources) -> int:

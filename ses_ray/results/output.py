@@ -99,7 +99,7 @@ class Output:
 
 def _require_continuation(folder: Folder, manifest: dict[str, Any], options: Options) -> None:
     old = json.loads(manifest["metadata"]["options"]) | {"budget": manifest["time_limit"]}
-    new = options.to_dict() | {"budget": options.time_limit}
+    new: dict[str, Any] = options.to_dict() | {"budget": options.time_limit}
     grown = {
         "budget": as_budget(new["budget"]) > as_budget(old["budget"]),
         "restarts": bool(old["restarts"] and new["restarts"] and new["restarts"] > old["restarts"]),
