@@ -16,20 +16,21 @@ from ses_ray.problem.model import Problem, Solution
 from ses_ray.verify.constants.clean import clean, multiply_out, normalise
 from ses_ray.verify.constants.faint import span, with_faint_terms
 from ses_ray.verify.constants.namer import Namer
-from ses_ray.verify.constants.naming import snap, stages
+from ses_ray.verify.constants.naming import Step, derived_stages, snap, stages
 from ses_ray.verify.constants.refine import Ending
 from ses_ray.verify.constants.settle import settle
 from ses_ray.verify.constants.template import Template, has_decimals
 from ses_ray.verify.proof import judge, measure_residual, required_digits
+from ses_ray.verify.signs import unfolded
 from ses_ray.verify.tidy.shorten import tidy
 
 _LOG = logging.getLogger(__name__)
 _STEP_SECONDS = 5.0
-_BITS, _MOST_BITS = 640, 1 << 14
+_BITS, _MOST_BITS = 640, 1 << 16
 _BOLD_NOISE, _CAUTIOUS_NOISE = 1e-5, 1e-10
-_SNAPS = ((33, 10**6), (17, 500), (38, 10**9))
+_SNAPS = ((37, 10**6), (17, 500), (38, 10**9))
 """How many bits of a trained decimal to trust, and how long a fraction that justifies."""
-_HIDING_BITS, _HIDDEN_RESIDUAL = 20, 1e-6
+_HIDING_BITS, _HIDDEN_RESIDUAL = 20, 1e-8
 
 
 def certify(
@@ -39,13 +40,18 @@ def certify(
     trained = {name: sp.S(value) for name, value in trained.items()}
 
     def first_solved() -> Verdict | None:
-        for candidate in _Proposals(problem, trained, deadline):
-            short = _in_time(partial(tidy, functions=functions), candidate, deadline)
-            verdict = judge(problem, short, deadline)
-            if verdict.status not in SOLVED and short != candidate and verdict.residual < 1e-14:
-                verdict = judge(problem, candidate, deadline)  # a proof may go through in one spelling only
-            if verdict.status in SOLVED:
-                return verdict
+        judged: list[Solution] = []
+        for proposal in _Proposals(problem, trained, deadline):
+            # A proof may go through in one spelling only.
+            for form in (_in_time(partial(_printed, problem, functions), proposal, deadline), proposal):
+                if form in judged:
+                    break
+                judged.append(form)
+                verdict = judge(problem, form, deadline)
+                if verdict.status in SOLVED:
+                    return verdict
+                if _HIDDEN_RESIDUAL < verdict.residual < math.inf:
+                    break
         return None
 
     with ctx.workprec(_BITS):
@@ -53,19 +59,30 @@ def certify(
     return solved or judge(problem, trained, deadline)
 
 
-def _attempt(work: Callable[[], Result], deadline: Deadline) -> Result | None:
+def _printed(problem: Problem, functions: frozenset[str] | None, solution: Solution) -> Solution:
+    """Tidy, and without an `Abs` whose argument keeps one sign on the domain."""
+    short = tidy(solution, functions)
+    if has_decimals(short):  # decimals that met may have left a plain number
+        short = snap(Namer.for_refined(problem), short)
+    if not any(value.has(sp.Abs) for value in short.values()):
+        return short
+    plain = {name: unfolded(value, problem.domain) or value for name, value in short.items()}
+    return tidy({name: value.doit() for name, value in plain.items()}, functions)
+
+
+def _attempt(work: Callable[[], Result], deadline: Deadline, seconds: float = math.inf) -> Result | None:
     """None if time runs out, or if SymPy trips over the expression: that costs one proposal, not the search."""
     try:
         with ctx.workprec(ctx.prec):
-            return deadline.attempt(work)
+            return deadline.within(seconds).attempt(work)
     except Exception:
         _LOG.debug("a step of certification failed", exc_info=True)
         return None
 
 
-def _in_time(step: Callable[[Solution], Solution], solution: Solution, deadline: Deadline) -> Solution:
+def _in_time(step: Step, solution: Solution, deadline: Deadline) -> Solution:
     """A step that only improves a solution leaves most of the time for judging it."""
-    return _attempt(partial(step, solution), deadline.within(min(deadline.left / 3, _STEP_SECONDS))) or solution
+    return _attempt(partial(step, solution), deadline, min(deadline.left / 3, _STEP_SECONDS)) or solution
 
 
 class _Proposals:
@@ -79,7 +96,7 @@ class _Proposals:
     def __iter__(self) -> Iterator[Solution]:
         problem, trained = self._problem, self._trained
         bold = clean(problem, trained, arb(_BOLD_NOISE))
-        yield from self._from(snap(Namer(problem, *_SNAPS[0]), bold), refine=False)
+        yield from self._from(snap(Namer(problem, *_SNAPS[0]), bold), shared=True)
         yield from self._from(bold, shared=True)
         yield from self._from(normalise(trained))
         # Where that stalled with every decimal free, fewer free decimals will stall too.
@@ -105,7 +122,7 @@ class _Proposals:
             self._ending = refined
             return
         self._ending = None
-        named = self._named(refined)
+        named = self._named(refined, stages)
         yield named
         if has_decimals(named):
             needed = math.ceil(required_digits(self._problem, named) * math.log2(10))
@@ -113,10 +130,11 @@ class _Proposals:
                 sharper = settle(self._problem, named) if _BITS < needed < _MOST_BITS else Ending.LOST
             if not isinstance(sharper, Ending):
                 yield sharper
+        elif decimals and not has_decimals(derived := self._named(refined, derived_stages)):
+            yield derived
 
-    def _named(self, solution: Solution) -> Solution:
-        bits = ctx.prec * 2 // 3
-        for stage in stages(Namer(self._problem, bits, 1 << min(bits - 60, 400))):
+    def _named(self, solution: Solution, steps: Callable[[Namer], Iterator[Step]]) -> Solution:
+        for step in steps(Namer.for_refined(self._problem)):
             if has_decimals(solution):
-                solution = _in_time(stage, solution, self._deadline)
+                solution = _in_time(step, solution, self._deadline)
         return solution

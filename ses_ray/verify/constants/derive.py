@@ -28,9 +28,10 @@ def derive(namer: Namer, solution: Solution) -> Solution:
     elimination = _Elimination(namer, dict(zip(template.symbols, template.values, strict=True)))
     problem = namer.problem
     for relation in problem.conditions + problem.equations:
-        elimination.add(list(_equations(namer, relation, template)))
+        elimination.add(list(_equations(namer, relation, template)), cautious=True)
         if len(elimination.exact()) == len(template.symbols):
             break
+    elimination.add([], cautious=False)
     exact = elimination.exact()
     return template.fill([exact.get(symbol, value) for symbol, value in elimination.values.items()])
 
@@ -58,13 +59,14 @@ class _Elimination:
     def exact(self) -> dict[sp.Symbol, sp.Expr]:
         return {symbol: name for symbol, name in self._found.items() if name.is_number}
 
-    def add(self, equations: list[sp.Expr]) -> None:
+    def add(self, equations: list[sp.Expr], *, cautious: bool) -> None:
+        """While `cautious`, no root or logarithm of another unknown is brought in, as it would spoil later steps."""
         waiting = [equation.xreplace(self._found) for equation in self._waiting + equations]
         self._waiting = []
         while waiting := [equation for equation in waiting if equation.free_symbols and nodes(equation) < _MAX_NODES]:
             equation = min(waiting, key=lambda each: (len(each.free_symbols), nodes(each)))
             waiting.remove(equation)
-            if (step := self._solve(equation)) is None:
+            if (step := self._solve(equation, cautious)) is None:
                 self._waiting.append(equation)
                 continue
             self._found = {symbol: _reduced(name.xreplace(step)) for symbol, name in self._found.items()} | step
@@ -77,14 +79,16 @@ class _Elimination:
         inputs = [value * (1 + error + (arb((1, -30)) if s is nudged else 0)) for s, value in self.values.items()]
         return Program(list(self.values), [part], BALLS)(*inputs)[0]
 
-    def _solve(self, equation: sp.Expr) -> dict[sp.Symbol, sp.Expr] | None:
+    def _solve(self, equation: sp.Expr, cautious: bool) -> dict[sp.Symbol, sp.Expr] | None:
         level = self._value(equation)
         if not level.is_finite() or 0 not in level:
             return None
         symbols = [s for s in self.values if equation.has(s) and 0 not in self._value(equation, s)]
         for symbol in sorted(symbols, key=lambda s: (equation.diff(s).has(s), equation.count(s))):
             name = self._isolate(equation, sp.S.Zero, symbol)
-            if name is not None and self._value(name).is_finite() and self._value(name).overlaps(self._value(symbol)):
+            if name is None or (cautious and not name.is_rational_function(*self.values)):
+                continue
+            if self._value(name).is_finite() and self._value(name).overlaps(self._value(symbol)):
                 return {symbol: _reduced(name)}
         return None
 
@@ -104,11 +108,7 @@ class _Elimination:
             target = sign(self._value(inner)) * (sign(self._value(part)) * target) ** (1 / part.exp)
         elif part.is_Pow:
             target = sp.log(target) / sp.log(part.base)
-        elif (
-            rest
-            or not target.is_number
-            or (target := invert(self._namer, part.func, target, self._value(inner))) is None
-        ):
+        elif rest or (target := invert(self._namer, part.func, target, self._value(inner))) is None:
             return None
         return self._isolate(inner, target, symbol)
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 import sympy as sp
-from flint import arb, fmpz
+from flint import arb, ctx, fmpz
 
 from ses_ray.problem.model import Problem
 from ses_ray.verify.constants.numbers import decade, fraction, relation
@@ -29,6 +29,12 @@ class Namer:
         self._learnt: dict[sp.Expr, None] = {}
         self._nameless: list[arb] = []
         self._balls: dict[sp.Expr, arb] = {}
+
+    @classmethod
+    def for_refined(cls, problem: Problem) -> Namer:
+        """For values of the working precision, of which conditioning may have spoilt a third."""
+        bits = ctx.prec * 2 // 3
+        return cls(problem, bits, 1 << min(bits - 60, 400))
 
     def value(self, constant: sp.Expr) -> arb:
         if constant not in self._balls:
@@ -177,7 +183,12 @@ class Namer:
 
     def _ratio(self, value: arb) -> sp.Expr | None:
         """A ratio of polynomials in one known constant."""
-        for unit, degree in [(_PI, 2), (_PI, 4), *((known, 2) for known in self.known[:4] if known not in _USUAL)]:
+        for unit, degree in [
+            (_PI, 2),
+            (_PI, 4),
+            (sp.E, 2),
+            *((known, 2) for known in self.known[:4] if known not in _USUAL),
+        ]:
             if unit.is_algebraic:
                 continue
             powers = [unit**n for n in range(degree + 1)]

@@ -17,6 +17,7 @@ from ses_ray.verify.constants.phases import rephase
 from ses_ray.verify.constants.roots import rare
 from ses_ray.verify.constants.template import Template, ball, everywhere, has_decimals
 
+Step = Callable[[Solution], Solution]
 Naming = Callable[[arb], "sp.Expr | None"]
 
 
@@ -27,7 +28,7 @@ def snap(namer: Namer, solution: Solution) -> Solution:
     return {unknown: expression.xreplace(names) for unknown, expression in solution.items()}
 
 
-def stages(namer: Namer) -> Iterator[Callable[[Solution], Solution]]:
+def stages(namer: Namer) -> Iterator[Step]:
     """Each stage leaves as decimals what it cannot name."""
 
     def compound(solution: Solution, inner: bool = False) -> Solution:
@@ -40,6 +41,12 @@ def stages(namer: Namer) -> Iterator[Callable[[Solution], Solution]]:
     yield lambda solution: derive(namer, solution)
     yield lambda solution: _name_each(namer, solution, lambda value: rare(namer, value))
     yield lambda solution: _if_complete(derive(namer, compound(multiply_out(solution))), solution)
+
+
+def derived_stages(namer: Namer) -> Iterator[Step]:
+    """Without guesses at coefficients: no affordable precision tells `1/(1 - exp(-10000))` from 1."""
+    yield lambda solution: _name_each(namer, solution, namer.compound, inner=True)
+    yield lambda solution: derive(namer, solution)
 
 
 def _if_complete(attempt: Solution, otherwise: Solution) -> Solution:

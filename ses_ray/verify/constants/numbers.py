@@ -34,7 +34,8 @@ def fraction(value: arb, tolerance: arb, height: int) -> sp.Rational | None:
 
 def decade(value: arb) -> int:
     """The power of ten to take out of a number that is far from 1, and else 0."""
-    power = float(abs(value).log_base(10))
+    size = abs(float(value))
+    power = math.log10(size) if size > 0 else 0
     return math.floor(power) if 3 < abs(power) < 100 else 0
 
 

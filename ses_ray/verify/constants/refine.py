@@ -15,6 +15,8 @@ _GUARD_BITS = 90
 _STEPS, _ALGEBRAIC_STEPS, _MAX_SETBACKS = 36, 200, 3
 _MAX_RETREATS = 80
 """Only for algebraic problems, where a step is cheap and may have to cross a plateau."""
+_NEARBY = 0.02
+"""A closed form lies close to its trained weights. A fit needs long steps to improve, and they mislead."""
 _STALL = 0.6
 """A linear model that leaves more than this share of the residual has nothing to converge to."""
 
@@ -22,7 +24,7 @@ _STALL = 0.6
 class Ending(Enum):
     CONVERGED = auto()
     STALLED = auto()
-    """No change of the parameters would cancel the residual."""
+    """No small change of the parameters would cancel the residual."""
     LOST = auto()
     """It might, but the steps did not get there."""
 
@@ -70,6 +72,8 @@ def refine(system: System, start: Sequence[arb], fixed: Collection[int] = (), *,
             )
             continue
         setbacks += not size < best * _STALL
+        if setbacks and lengths and lengths[-1] > _NEARBY and not fixed and not system.is_algebraic:
+            return Fit(Ending.STALLED, values, jacobian, multiplicity)
         best, before = best.min(size), values
         step = _step(residual, jacobian, size * (1e-40 if system.is_algebraic else 1e-3))
         if not _norm(residual + jacobian * step) < size * _STALL:

@@ -34,7 +34,7 @@ def invert(namer: Namer, function: type[sp.Expr], image: sp.Expr, value: arb) ->
         return _INVERSES[function](image)
     if function is sp.cosh or function is sp.Abs:
         return sign(value) * (sp.acosh(image) if function is sp.cosh else image)
-    if function in _PERIODIC:
+    if function in _PERIODIC and image.is_number:
         angle = _PERIODIC[function](image)
         for side in (1, -1):
             turns = ((value - side * ball(angle)) / arb.pi()).mid()
@@ -76,6 +76,10 @@ def _guesses(namer: Namer, value: arb) -> Iterator[sp.Expr | None]:
             if image.is_finite() and abs(image.mid()) < 1e30 and (name := first_name(image, *plain)) is not None:
                 argument = invert(namer, function, name, scaled)
                 yield None if argument is None else argument / scale
+    logs = [sp.S.One, *map(sp.log, namer.primes)]
+    levels = [namer.value(log) for log in logs]
+    if weights := relation([value * level for level in levels] + levels, namer.bits, len(logs)):
+        yield -weighted(weights[len(logs) :], logs) / weighted(weights[: len(logs)], logs)
     positive = [number for number in sorted(namer.rationals, key=_height) if number > 0][:6]
     for base in dict.fromkeys(a / b for a in positive for b in (sp.S.One, *positive) if a > b):
         if (power := first_name(ball(base) ** value, *plain)) is not None:

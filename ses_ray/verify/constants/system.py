@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from flint import arb, arb_mat, ctx
 
 from ses_ray.problem.model import Probe, Problem, Relation
 from ses_ray.verify.constants.tape import ZERO, Tape, trace
 from ses_ray.verify.constants.template import Template, sample
+from ses_ray.verify.trees import minus
 
 _NOUGHT = arb(0)
 _LOST_BITS = 70
@@ -20,6 +22,45 @@ def _known(value: arb) -> arb:
     return _NOUGHT if 0 in value else value.mid()
 
 
+class _Use(NamedTuple):
+    """A probe at a point: a tape for its value and then its slopes in the listed parameters."""
+
+    jet: Tape
+    parameters: list[int]
+    where: list[arb]
+
+
+class _Row(NamedTuple):
+    """A relation at a point: a tape for its residual and then its slopes in the probes."""
+
+    tape: Tape
+    point: list[arb]
+    uses: list[_Use]
+    bits: int
+
+    def __call__(self, values: Sequence[arb]) -> tuple[arb, dict[int, arb]]:
+        with ctx.workprec(self.bits):
+            jets = [use.jet([*values, *use.where]) for use in self.uses]
+            value, *partials = self.tape([*self.point, *(jet[0] for jet in jets)])
+            slopes: dict[int, arb] = {}
+            for partial, jet, use in zip(partials, jets, self.uses, strict=True):
+                for index, slope in zip(use.parameters, jet[1:], strict=True):
+                    slopes[index] = slopes.get(index, _NOUGHT) + partial * slope
+        return value, slopes
+
+    def as_limit(self, centre: list[arb]) -> _Row:
+        """Just inside the domain, with the digits that a cancellation such as `sin(x)/x` will take."""
+        gap, bits = arb((1, -self.bits)), 6 * self.bits
+        with ctx.workprec(bits):
+            places = [
+                [(z + gap * (middle - z)).mid() for z, middle in zip(use.where, centre, strict=True)]
+                for use in self.uses
+            ]
+        return _Row(
+            self.tape, self.point, [use._replace(where=at) for use, at in zip(self.uses, places, strict=True)], bits
+        )
+
+
 class System:
     """Parameters are measured in `scales` and rows by their slopes, so a residual is a relative distance."""
 
@@ -29,30 +70,36 @@ class System:
         nodes = trace([*template.symbols, *problem.variables], list(template.forms.values()))
         self._nodes = dict(zip(template.forms, nodes, strict=True))
         self._jets: dict[tuple[str, tuple[int, ...]], tuple[Tape, list[int]]] = {}
-        count = min(size + 1, max(3, 6 * size // max(len(problem.relations), 1)))
-        points = sample(problem, count)
+        points = sample(problem, min(size + 1, max(3, 6 * size // max(len(problem.relations), 1))))
         self.scales = self._natural_scales(template.values, points)
-        self._rows = [row for relation in problem.relations for row in self._relation_rows(relation, points)]
-        weighted, noise = [], arb((1, _LOST_BITS - ctx.prec))
-        for row in self._rows:
-            value, slopes = self._row(row, template.values, {})
-            total = sum((abs(_known(slope)) * self.scales[index] for index, slope in slopes.items()), _NOUGHT)
-            if value.rad() < total * noise and all(slope.is_finite() for slope in slopes.values()):
-                weighted.append((row, (1 / total).mid()))
-        self._weighted = weighted
+        self._rows: list[tuple[_Row, arb]] = []
+        for relation in problem.relations:
+            for row in self._relation_rows(relation, points):
+                if (weight := self._weight(row, template.values)) is None and relation in problem.conditions:
+                    row = row.as_limit(points[0])
+                    weight = self._weight(row, template.values)
+                if weight is not None and weight.is_finite():
+                    self._rows.append((row, weight))
 
     def __call__(self, values: Sequence[arb]) -> tuple[arb_mat, arb_mat] | None:
         """The residual as a column, and its Jacobian; None where they are not real."""
-        residual, jacobian = arb_mat(len(self._weighted), 1), arb_mat(len(self._weighted), self.size)
-        computed: dict = {}
-        for position, (row, weight) in enumerate(self._weighted):
-            value, slopes = self._row(row, values, computed)
+        residual, jacobian = arb_mat(len(self._rows), 1), arb_mat(len(self._rows), self.size)
+        for position, (row, weight) in enumerate(self._rows):
+            value, slopes = row(values)
             if not value.is_finite():
                 return None
             residual[position, 0] = _known(value * weight)
             for index, slope in slopes.items():
                 jacobian[position, index] = _known(slope * weight * self.scales[index])
         return residual, jacobian
+
+    def _weight(self, row: _Row, values: Sequence[arb]) -> arb | None:
+        """None where the row is not finite, and infinite where it says nothing about the parameters."""
+        value, slopes = row(values)
+        if not all(each.is_finite() for each in (value, *slopes.values())):
+            return None
+        total = sum((abs(_known(slope)) * self.scales[index] for index, slope in slopes.items()), _NOUGHT)
+        return (1 / total).mid() if value.rad() < total * arb((1, _LOST_BITS - ctx.prec)) else arb("inf")
 
     def _natural_scales(self, values: Sequence[arb], points: list[list[arb]]) -> list[arb]:
         """For each parameter, the change that moves an unknown by its own size, or that is no longer linear."""
@@ -69,12 +116,11 @@ class System:
                     scales[index] = scale.min(scales[index] or scale).mid()
         return [scale or abs(value) for scale, value in zip(scales, values, strict=True)]
 
-    def _relation_rows(self, relation: Relation, points: list[list[arb]]) -> list[tuple]:
+    def _relation_rows(self, relation: Relation, points: list[list[arb]]) -> list[_Row]:
         first = len(self._variables)
         places = [place for probe in relation.probes for place in probe.at]
         symbols = [*self._variables, *(probe.symbol for probe in relation.probes)]
-        left, right, *place_nodes = trace(symbols, [relation.left, relation.right, *places])
-        residual = left + trace((), [-1])[0] * right
+        residual, *place_nodes = trace(symbols, [minus(relation.left, relation.right), *places])
         tape = Tape([residual, *(residual.diff(first + index) for index in range(len(relation.probes)))])
         locate = Tape(place_nodes)
         varies = any(node.inputs & ((1 << first) - 1) for node in (residual, *place_nodes))
@@ -85,12 +131,11 @@ class System:
                 where = point.copy()
                 for variable in probe.unknown.args:
                     where[self._variables.index(variable)] = next(coordinates)
-                uses.append((*self._jet(probe), where, (probe.unknown.name, probe.orders, probe.at, id(point))))
-            rows.append((tape, point, uses))
+                uses.append(_Use(*self._jet(probe), where))
+            rows.append(_Row(tape, point, uses, ctx.prec))
         return rows
 
     def _jet(self, probe: Probe) -> tuple[Tape, list[int]]:
-        """The probe's value, then its slopes in the listed parameters."""
         key = (probe.unknown.name, probe.orders)
         if key not in self._jets:
             node = self._nodes[probe.unknown.name]
@@ -100,18 +145,3 @@ class System:
             used = [index for index in range(self.size) if node.diff(index) is not ZERO]
             self._jets[key] = Tape([node, *map(node.diff, used)]), used
         return self._jets[key]
-
-    @staticmethod
-    def _row(row: tuple, values: Sequence[arb], computed: dict) -> tuple[arb, dict[int, arb]]:
-        tape, point, uses = row
-        jets = []
-        for jet, _, where, key in uses:
-            if key not in computed:
-                computed[key] = jet([*values, *where])
-            jets.append(computed[key])
-        value, *partials = tape([*point, *(jet[0] for jet in jets)])
-        slopes: dict[int, arb] = {}
-        for partial, jet, (_, used, _, _) in zip(partials, jets, uses, strict=True):
-            for index, slope in zip(used, jet[1:], strict=True):
-                slopes[index] = slopes.get(index, _NOUGHT) + partial * slope
-        return value, slopes

@@ -11,6 +11,12 @@ import sympy as sp
 from ses_ray.verify.tidy.fractions import Fraction, factored
 
 _QUOTIENTS = ((sp.sin, sp.cos, sp.tan), (sp.sinh, sp.cosh, sp.tanh))
+_RATIOS = {
+    sp.tan: lambda z: sp.sin(z) / sp.cos(z),
+    sp.cot: lambda z: sp.cos(z) / sp.sin(z),
+    sp.sec: lambda z: 1 / sp.cos(z),
+    sp.csc: lambda z: 1 / sp.sin(z),
+}
 _HYPERBOLIC = (sp.sinh, sp.cosh, sp.tanh, sp.sech)
 _SQUARES = {
     sp.sin: lambda z: 1 - sp.cos(z) ** 2,
@@ -119,6 +125,19 @@ def _angle_sum(first: sp.Expr, second: sp.Expr) -> list[sp.Expr]:
     return [shared * (linearised(first / shared) + linearised(second / shared))]
 
 
+def absorbed_forms(total: sp.Expr) -> Iterator[sp.Expr]:
+    """A constant taken into a logarithm, or a linear term out of `log(1 + tanh(z))`."""
+    for term in total.args:
+        if (log := _logarithm(term)) is not None:
+            side, tanh = (log.args[0] - 1).as_coeff_Mul()
+            if isinstance(tanh, sp.tanh) and side in (1, -1):
+                yield total.xreplace({log: side * tanh.args[0] - sp.log(sp.cosh(tanh.args[0]))})
+    constant, rest = total.as_coeff_Add()
+    weight, log = rest.as_coeff_Mul()
+    if constant and isinstance(log, sp.log) and log.args[0].has(sp.exp):
+        yield weight * sp.log(sp.Add(*(sp.exp(constant / weight) * term for term in sp.Add.make_args(log.args[0]))))
+
+
 def square_forms(total: sp.Expr) -> Iterator[sp.Expr]:
     """The sum with `sin(z)**2` written by `cos(z)`, and so on."""
     squares = {f for term in total.args for f in sp.Mul.make_args(term) if f.is_Pow and f.exp in (2, 3, 4)}
@@ -165,6 +184,13 @@ def _in_tanh(part: sp.Expr, angle: sp.Expr) -> Iterator[sp.Expr]:
 def product_forms(product: sp.Expr) -> Iterator[sp.Expr]:
     """Quotients that are a tangent, sums of exponentials that are hyperbolic, and doubled angles."""
     powers = dict(factor.as_base_exp() for factor in sp.Mul.make_args(product) if not isinstance(factor, sp.exp))
+    for base, exponent in powers.items():
+        if base.is_Pow and base.exp.is_odd and not base.is_number:
+            yield product.xreplace({base**exponent: base.base ** (base.exp * exponent)})
+    if any(base.is_Add and base.has(*_RATIOS) for base in powers):
+        yield factored(
+            product.xreplace({c: _RATIOS[c.func](c.args[0]) for c in product.atoms(*_RATIOS) if not c.is_number})
+        )
     sums = {b: form for b in powers if b.is_Add and len(b.args) == 2 and (form := hyperbolic(*b.args)) is not None}
     if sums:
         yield product.xreplace(sums)

@@ -12,7 +12,7 @@ from ses_ray.problem.model import Solution
 from ses_ray.verify.tidy import identities
 from ses_ray.verify.tidy.fractions import Fraction, factored
 from ses_ray.verify.tidy.identities import growth
-from ses_ray.verify.tidy.size import length
+from ses_ray.verify.tidy.size import is_negative, length
 
 _MARGIN = 1.5
 """What regrouping a sum must save: `x**2 + y**2 + x*y**2` reads better than `x**2 + y**2*(x + 1)`."""
@@ -82,6 +82,7 @@ def _forms(part: sp.Expr) -> Iterator[tuple[sp.Expr, float, Callable[..., sp.Exp
 
 
 def _sum_forms(total: sp.Expr) -> Iterator[sp.Expr]:
+    yield from identities.absorbed_forms(total)
     if length(total) < 7:
         return
     factors = [[factor for factor in sp.Mul.make_args(term) if not factor.is_Number] for term in total.args]
@@ -123,40 +124,48 @@ def _completed_powers(total: sp.Expr, variables: list[sp.Symbol]) -> Iterator[sp
         yield sp.Add(*completed, rest)
 
 
-def _is_negative(term: sp.Expr) -> bool:
-    return bool(term.as_coeff_Mul()[0] < 0) and not term.is_Number
-
-
-def _meets(factor: sp.Expr, total: sp.Expr) -> bool:
-    """Whether `factor` would merge with a term of `total`."""
+def _meets(factor: sp.Expr, total: sp.Expr, exponent: sp.Rational) -> bool:
+    """Whether `factor` may go under this power of `total`, and would merge with a term there."""
     base = factor.as_base_exp()[0]
-    return any(each.as_base_exp()[0] == base for term in total.args for each in sp.Mul.make_args(term))
+    alike = any(each.as_base_exp()[0] == base for term in total.args for each in sp.Mul.make_args(term))
+    return alike and (exponent.is_Integer or base is sp.E)
 
 
 def _scalings(product: sp.Expr) -> Iterator[sp.Expr]:
     """A factor moved into or out of one of the sums in a product, and radicals joined."""
     factors = sp.Mul.make_args(product)
-    constants = [factor for factor in factors if factor.is_number]
     radicals = [f for f in factors if f.is_Pow and f.exp.is_Rational and f.exp.q == 2 and abs(f.exp.p) == 1]
     if len(radicals) > 1:
         yield product / sp.Mul(*radicals) * sp.sqrt(sp.Mul(*(f.base ** (2 * f.exp) for f in radicals)))
     for factor in factors:
-        base, exponent = factor.as_base_exp()
-        if not base.is_Add or not exponent.is_Rational:
+        total, exponent = factor.as_base_exp()
+        if not total.is_Add or not exponent.is_Rational:
             continue
         others = [other for other in factors if other is not factor]
-        content = base.primitive()[0]
-        scales = [1 / content]
-        if exponent.is_Integer and (_is_negative(product) or 2 * sum(map(_is_negative, base.args)) > len(base.args)):
-            scales.append(-1 / content)
-        scales += [sp.exp(-rate) for term in base.args[:2] if (rate := growth(term)[0]) != 0 and len(factors) > 1]
-        if abs(exponent.p) == 1:
-            constant = sp.Mul(*(c for c in constants if c is not factor))
-            inward = [constant] if exponent.is_Integer else [abs(constant)]
-            inward += [
-                other for other in others if (isinstance(other, sp.exp) or exponent.is_Integer) and _meets(other, base)
-            ][:2]
-            scales += [each ** (1 / exponent) for each in inward]
-        for scale in dict.fromkeys(scales):
+        for scale in dict.fromkeys(_scales(total, others, whole=exponent.is_Integer, flip=is_negative(product))):
             if scale != 1:
-                yield sp.Mul(*others, scale**-exponent, sp.Add(*(scale * term for term in base.args)) ** exponent)
+                yield sp.Mul(*others, scale**-exponent, _times(scale, total) ** exponent)
+        constants = [other for other in others if other.is_number]
+        if abs(exponent.p) == 1 or not (exponent.is_Integer or all(each.is_Rational for each in constants)):
+            for moved in (constants, *([other] for other in others if _meets(other, total, exponent))):
+                weight = sp.Mul(*moved)
+                side = 1 if exponent.is_Integer or not weight.is_number else sp.sign(weight)
+                if side * weight != 1 and side in (1, -1):
+                    kept = (other for other in others if other not in moved)
+                    yield sp.Mul(side, *kept, _times((side * weight) ** (1 / exponent), total) ** exponent)
+
+
+def _times(scale: sp.Expr, total: sp.Expr) -> sp.Expr:
+    return sp.Add(*(scale * term for term in total.args))
+
+
+def _scales(total: sp.Expr, others: list[sp.Expr], *, whole: bool, flip: bool) -> Iterator[sp.Expr]:
+    """Multipliers that clear a sum of fractions, signs or an exponential. Under a radical they must be positive."""
+    content = total.primitive()[0]
+    yield 1 / content
+    if whole and (flip or 2 * sum(map(is_negative, total.args)) > len(total.args)):
+        yield -1 / content
+    if others:
+        yield from (sp.exp(-growth(term)[0]) for term in total.args[:2])
+    powers = (factor for term in total.args for factor in sp.Mul.make_args(term) if factor.is_Pow)
+    yield sp.Mul(*{1 / f for f in powers if f.exp.is_Integer and f.exp < 0 and (whole or f.exp.is_even)})

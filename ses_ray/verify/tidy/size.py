@@ -14,11 +14,18 @@ def nodes(part: sp.Expr) -> int:
 
 @lru_cache(maxsize=8192)
 def length(part: sp.Expr) -> float:
-    """Nodes, and a little more for long numbers, for fractions, and for fractions within fractions."""
+    """Nodes, and a little more for what reads badly: long numbers, fractions within fractions, a sum of minuses."""
     if part.is_Rational:
         return 1 + (part.p.bit_length() + part.q.bit_length()) / 60 + (part.q > 1) / 3
     stacked = (isinstance(part, sp.log) or _is_denominator(part)) and _has_fraction(part.args[0])
-    return 1 + sum(map(length, part.args)) + 5 * stacked
+    uncleared = _is_denominator(part) and part.base.is_Add and part.base.primitive()[0].q > 1
+    negated = not part.is_Function and any(arg.is_Add and all(map(is_negative, arg.args)) for arg in part.args)
+    return 1 + sum(map(length, part.args)) + 5 * stacked + 2 * uncleared + 2.5 * negated
+
+
+def is_negative(term: sp.Expr) -> bool:
+    """Whether it is written with a minus sign."""
+    return bool(term.as_coeff_Mul()[0].is_negative)
 
 
 def _is_denominator(part: sp.Expr) -> bool:
@@ -27,4 +34,4 @@ def _is_denominator(part: sp.Expr) -> bool:
 
 def _has_fraction(total: sp.Expr) -> bool:
     factors = (factor for term in total.args for factor in sp.Mul.make_args(term))
-    return total.is_Add and any(_is_denominator(factor) and factor.base.is_Add for factor in factors)
+    return total.is_Add and any(_is_denominator(factor) and not factor.is_number for factor in factors)
