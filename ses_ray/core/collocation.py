@@ -77,6 +77,15 @@ def _stack(values: Sequence[Tensor | float], points: Tensor) -> Tensor:
     return stacked
 
 
+def _linearised(block: Block, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A block's residual and slopes, for readings of about these sizes that cancel nothing by chance."""
+    guess = sizes * (0.7 - 0.2 * np.sin(np.arange(len(sizes)))[:, None]) * np.ones(len(block.weight))
+    if block.program is None:
+        return block.offset.numpy() + (block.slopes.numpy() * guess).sum(0), block.slopes.numpy()
+    values = _stack(block.program(*torch.from_numpy(guess), *block.known), block.sites[0]).numpy()
+    return values[0], values[1:]
+
+
 def _typical(values: np.ndarray) -> float:
     """A magnitude that a singular point does not sway, and that is 0 only where all are."""
     sizes = np.sort(np.abs(values[np.isfinite(values)]))
@@ -125,8 +134,7 @@ class Collocation:
         sites += (sites == 0) * np.where(self.box[:, 1] > 0, _NUDGE, -_NUDGE) * self.widths
         sizes = self._reading_sizes(form, self.amplitudes)
         if block.program:
-            guess = torch.from_numpy(0.7 * sizes * np.ones(len(points)))
-            value, *slopes = _stack(block.program(*guess, *block.known), block.sites[0]).numpy()
+            value, slopes = _linearised(block, sizes)
             terms = sum(_typical(slope) * size for slope, size in zip(slopes, sizes[:, 0], strict=True))
             scale = np.full(len(points), terms + _typical(value) or 1.0)
         else:
@@ -142,20 +150,27 @@ class Collocation:
     def amplitudes(self) -> np.ndarray:
         """How large each unknown is likely to be, from the conditions, the forcing and the bounds."""
         unknowns = self.problem.unknowns
-        found, points = np.zeros(len(unknowns)), self.scatter(32, np.random.default_rng(0))
-        for form in self.forms:
-            if form.linear:
-                block = form.block(torch.from_numpy(points))
-                terms = np.abs(block.slopes.numpy() * self._reading_sizes(form, np.ones(len(unknowns)))).sum(0)
-                with np.errstate(all="ignore"):
-                    # Derivatives in an equation are often far larger than the domain's width suggests.
-                    size = _typical(block.offset.numpy() / terms) / (30 if self.is_equation(form) else 1)
-                for reading in form.readings:
-                    found[reading.unknown] = max(found[reading.unknown], size)
+        found = np.array([_typical(np.array([to_float(end) for end in u.bounds or ()])) for u in unknowns])
         for table in self.problem.data:
             found[unknowns.index(table.unknown)] = _typical(table.values)
-        for index, unknown in enumerate(unknowns):
-            if unknown.bounds:
-                found[index] = _typical(np.array([to_float(end) for end in unknown.bounds]))
+        points = torch.from_numpy(self.scatter(16, np.random.default_rng(0)))
+        blocks = [form.block(points) for form in self.forms]
+        # Each round sizes the unknowns that the ones already sized drive.
+        while not found.all():
+            known = found.copy()
+            for form, block in zip(self.forms, blocks, strict=True):
+                self._size_from(form, block, known, found)
+            if (found == known).all():
+                break
         functions = np.array([bool(unknown.args) for unknown in unknowns])
         return np.where(found > 0, found, np.where(functions, (found * functions).max() or 1.0, 1.0))
+
+    def _size_from(self, form: Form, block: Block, known: np.ndarray, found: np.ndarray) -> None:
+        owners = np.array([reading.unknown for reading in form.readings])
+        value, slopes = _linearised(block, self._reading_sizes(form, known))
+        terms = np.abs(slopes * self._reading_sizes(form, np.ones(len(known))))
+        for unknown in set(owners[known[owners] == 0].tolist()):
+            with np.errstate(all="ignore"):
+                size = _typical(value / terms[owners == unknown].sum(0))
+            # Derivatives in an equation are often far larger than the domain's width suggests.
+            found[unknown] = max(found[unknown], size / (10 if self.is_equation(form) else 1))

@@ -92,3 +92,19 @@ class Clues:
                     value = form.relation.right if form.relation.left == symbol else value
                     faces.append(Face(form, form.readings[0].unknown, fixed[0], form.sites[0][fixed[0]], value))
         return faces
+
+    @cached_property
+    def riccati(self) -> tuple[sp.Expr, sp.Expr, sp.Expr] | None:
+        """`(a, b, c)` where the one equation is `y' = a + b*y + c*y**2`, and they are not all numbers."""
+        if len(self.equations) != 1 or len(self._problem.unknowns) != 1 or not self.equations[0].known:
+            return None
+        relation = self.equations[0].relation
+        symbols = {probe.orders: probe.symbol for probe in relation.probes}
+        if len(relation.probes) != 2 or set(symbols) != {(0,), (1,)}:
+            return None
+        leading = relation.residual.diff(symbols[1,])
+        slope = (-relation.residual.xreplace({symbols[1,]: 0}) / leading).as_poly(symbols[0,])
+        if slope is None or slope.degree() != 2 or leading.has(*symbols.values()):
+            return None
+        c, b, a = slope.all_coeffs()
+        return a, b, c

@@ -79,7 +79,8 @@ class Dictionary:
         used = np.concatenate([[block.program is None] * len(block.weight) for block in residual.blocks])
         if not residual.offset[used].any():
             used[:] = True
-        for round_ in range(1 if residual.linear else _ROUNDS):
+        last_error = np.inf
+        for _ in range(1 if residual.linear else _ROUNDS):
             columns, target = self._linearised(outputs, owners, rows)
             used &= np.isfinite(target)
             if not target[used].any() or self._search.deadline.passed:
@@ -87,8 +88,9 @@ class Dictionary:
             fit = sparse_fit(columns[:, used], target[used], tolerance, min(most, used.sum() // 2), costs)
             if fit.error < promising:
                 yield from (self._network(f, owners, rows) for f in _sharp(columns[:, used], target[used], fit))
-            elif fit.error > _HOPELESS and (round_ > 1 or not used.all()):
+            elif fit.error > _HOPELESS and (fit.error > last_error / 1.5 or not used.all()):
                 return
+            last_error = fit.error if used.all() else np.inf
             previous, outputs, used = outputs, torch.zeros_like(outputs), np.ones_like(used)
             for column, weight in zip(fit.chosen, fit.coefficients, strict=True):
                 outputs[0, owners[column]] += weight * self._jets[rows[column]]

@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+
+from ses_ray.core.network import Network
+from ses_ray.search.auto import run_sources
+from ses_ray.search.frames import framed, natural_frame, to_frame
 from ses_ray.search.sources import (
     approximations,
     envelopes,
@@ -20,6 +25,19 @@ from ses_ray.search.sources import (
 )
 from ses_ray.search.state import Search, Source
 
+_NOT_REFRAMED = ("reframed", "approximations", "evolution")
+
+
+def propose_reframed(search: Search) -> Iterator[Sequence[Network]]:
+    """The other sources, on the problem in its natural origin and units."""
+    if frame := natural_frame(search.problem):
+        inner = search.about(framed(search.problem, frame))
+        sources = {name: source for name, source in schedule(inner).items() if name not in _NOT_REFRAMED}
+        for candidate in run_sources(inner, sources):
+            formulas = inner.solution(candidate.network).values()
+            yield [search.network([formula.xreplace(to_frame(frame)) for formula in formulas])]
+
+
 SOURCES: dict[str, Source] = {
     "neighbour": given.propose_neighbour,
     "ansatz": given.propose_ansatz,
@@ -32,6 +50,7 @@ SOURCES: dict[str, Source] = {
     "families": families.propose,
     "faces": faces.propose,
     "split": split.propose,
+    "reframed": propose_reframed,
     "products": terms.propose_products,
     "tracks": tracks.propose,
     "lifts": faces.propose_richer,
@@ -56,4 +75,6 @@ def schedule(search: Search) -> dict[str, Source]:
             advance("split", before="special")
         elif len(problem.unknowns) > 1:
             advance("split", before="terms")
+    if families.parameter_axes(search):
+        advance("reframed", before="families")
     return {name: SOURCES[name] for name in names}

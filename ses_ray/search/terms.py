@@ -125,7 +125,7 @@ def integral_kin(factor: sp.Expr, order: int) -> tuple[Term, ...]:
         kin += [(tangent,), (tangent, 1 / base), (sp.log(1 / base + tangent),), (sp.atan(sp.exp(*base.args)),)]
     if type(base) in _SLOPES:
         under = _SLOPES[type(base)](*base.args)
-        kin += [(base,), (), (sp.log(under),), (sp.log(1 / under + base),)]
+        kin += [(base,), (), (sp.log(under),), (sp.log(-under),), (sp.log(1 / under + base),)]
     elif isinstance(base, sp.Function) and exponent.is_positive:
         kin += [(), (base,), *terms_of(base.fdiff(len(base.args)))]
         kin += [(base ** (exponent + 1),)] if isinstance(base, sp.log) else []

@@ -47,16 +47,21 @@ def recognise(hints: Hints) -> Iterator[list[sp.Expr]]:
         return
     suspects: list[Match] = []
     for views, matchers, slope in _rounds(hints):
-        matches = [match for matcher in matchers if views.views for match in matcher(views, hints)]
+        matches = [
+            match for matcher in matchers if views.views for match in matcher(views, slope.hints if slope else hints)
+        ]
         formulas = _formulas([match for match in matches if match.cost <= _SUSPECT])
         if slope:
-            formulas = [found for formula in formulas[:2] for found in slope.integrals(formula)]
+            formulas = (found for formula in itertools.islice(formulas, 2) for found in slope.integrals(formula))
         else:
             suspects += [match for match in matches if match.cost > _SUSPECT]
-        yield formulas
-    yield _formulas(suspects)
+        # The first is nearly always right, and building the others takes longer than checking it.
+        yield list(itertools.islice(formulas, 1))
+        if others := list(formulas):
+            yield others
+    yield list(_formulas(suspects))
 
 
-def _formulas(matches: list[Match]) -> list[sp.Expr]:
+def _formulas(matches: list[Match]) -> Iterator[sp.Expr]:
     formulas = (match.formula() for match in sorted(matches, key=lambda match: match.cost)[: 4 * _PER_ROUND])
-    return list(itertools.islice((formula for formula in formulas if formula is not None), _PER_ROUND))
+    return itertools.islice((formula for formula in formulas if formula is not None), _PER_ROUND)

@@ -17,7 +17,7 @@ POINTS = 40
 
 @dataclass
 class Curve:
-    """`sample(x)` gives rows of values, slopes and the values' likely errors, for `x` within `ends`."""
+    """`sample(x)` gives rows of values, slopes, the values' likely errors and second derivatives, for `x` within `ends`."""
 
     variable: sp.Symbol
     ends: Sequence[float]

@@ -29,6 +29,8 @@ class Hints:
     terms: Sequence[Term] = ()
     calls: Sequence[sp.Expr] = ()
     """What the equations do to the unknown, in `U`."""
+    levels: Sequence[sp.Expr] = ()
+    """Curves from which the unknown's distance may be simple."""
 
     @cached_property
     def lines(self) -> list[sp.Expr]:
@@ -82,7 +84,7 @@ class Hints:
 
     @cached_property
     def even_samples(self) -> list[tuple[np.ndarray, np.ndarray, float, int]]:
-        """For each coordinate: points evenly spaced in it, the curve there, the spacing, and a stride short of a swing."""
+        """For each coordinate: even points in it, the curve there, the spacing, and a stride short of a swing."""
         curve, found = self.curve, []
         for h, slope, known in zip(self.coordinates, self._coordinate_slopes, self.coordinate_values[0], strict=True):
             wanted, spacing = np.linspace(known[0], known[-1], _EVEN, retstep=True)

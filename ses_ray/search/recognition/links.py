@@ -112,7 +112,9 @@ class ViewGroups:
     def offset(self) -> Views:
         """Links of the curve less a simple term, such as a Riccati equation's particular solution."""
         x, terms = self._x, [sp.Mul(*term) for term in self._hints.terms[:6]]
-        offsets = dict.fromkeys(sign * term for term in [x, x**2, 1 / x, sp.S.One, *terms] for sign in (1, -1))
+        offsets = dict.fromkeys(
+            [*self._hints.levels, *(s * term for term in [x, x**2, 1 / x, sp.S.One, *terms] for s in (1, -1))]
+        )
         views = [View(_COMMON[0], offset=offset) for offset in offsets]
         links = [_COMMON[1], _call(sp.tan, sp.atan, sp.S.Half), *_COMMON[-2:], *_RARE[-2:]]
         return self._views([*views, *(View(link, offset=sign * x) for link in links for sign in (1, -1))])

@@ -21,11 +21,10 @@ _MATCH = 1e-8
 
 
 def _slope(curve: Curve, logarithmic: bool, x: np.ndarray) -> np.ndarray:
-    step = 1e-5 * np.ptp(curve.ends)
-    here, ahead, behind = (curve.sample(np.clip(x + shift, *curve.ends)) for shift in (0, step, -step))
-    under = [rows[0] if logarithmic else 1 for rows in (here, ahead, behind)]
-    bend = (ahead[1] / under[1] - behind[1] / under[2]) / (2 * step)
-    return np.array([here[1] / under[0], bend, SLOPE_NOISE * here[2] / np.ptp(curve.ends) / np.abs(under[0])])
+    values, slopes, errors, bends = curve.sample(x)
+    if logarithmic:
+        slopes, errors, bends = slopes / values, errors / np.abs(values), bends / values - (slopes / values) ** 2
+    return np.array([slopes, bends, SLOPE_NOISE * errors / np.ptp(curve.ends), np.full_like(x, np.nan)])
 
 
 def _nearest(number: sp.Float) -> sp.Expr:
@@ -40,7 +39,7 @@ def _by_sympy(formula: sp.Expr, x: sp.Symbol) -> list[Term]:
     return [
         term
         for one in found
-        if not one.has(sp.Integral, sp.Piecewise, sp.I, sp.hyper, sp.meijerg)
+        if not one.has(sp.Integral, sp.RootSum, sp.polylog, sp.Piecewise, sp.I, sp.hyper, sp.meijerg)
         for term in terms_of(one)
     ]
 
@@ -62,7 +61,8 @@ class Slopes:
 
     def integrals(self, formula: sp.Expr) -> Iterator[sp.Expr]:
         """The curve, fitted from the usual kin of the slope's terms, or else from what SymPy makes of them."""
-        kin = [term for own in terms_of(formula) for term in family(own, 1)]
+        pieces = [piece for own in terms_of(formula) for piece in [own, *((factor,) for factor in own)]]
+        kin = [term for piece in distinct(pieces) for term in family(piece, 1)]
         found = self._fitted([*kin, *((self._base, *term) for term in kin)])
         self._tried += found is None
         if found is None and self._tried <= 2:
@@ -73,7 +73,7 @@ class Slopes:
             yield float(np.sign(self._curve.values[0])) * sp.exp(found) if self._logarithmic else found
 
     def _fitted(self, terms: list[Term]) -> sp.Expr | None:
-        values, _, errors = self._curve.samples
+        values, _, errors, _ = self._curve.samples
         products = [sp.Mul(*term) for term in distinct([(), (self._base,), *terms])]
         target, weights = (
             (np.log(np.abs(values)), np.abs(values) / errors) if self._logarithmic else (values, 1 / errors)

@@ -97,8 +97,8 @@ class Match(NamedTuple):
         options = [option for option in options if not option.has(sp.I, sp.nan, sp.zoo, sp.oo)]
         for option, values in zip(options, curve.at(options), strict=True):
             for sign in (1, -1):
-                gap, size = target - sign * values, np.abs(target).max()
-                if np.ptp(gap) < _MATCH * size:
+                gap, size = target - sign * values, np.abs(curve.values * inner).max()
+                if np.ptp(gap) + 1e-13 * np.abs(offset).max() < _MATCH * size:
                     shift = float(np.median(gap))
                     return (sign * option + view.offset + (shift if abs(shift) > _MATCH * size else 0)) / view.inner
         return None

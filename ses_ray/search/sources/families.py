@@ -29,7 +29,7 @@ _MEMBERS = 24
 _MOST_FORMS = 3
 
 
-def _parameter_axes(search: Search) -> list[int]:
+def parameter_axes(search: Search) -> list[int]:
     sites = [site for form in search.collocation.forms for site in form.sites]
     return [
         axis
@@ -105,7 +105,7 @@ def _at_conditions(search: Search, formulas: Sequence[sp.Expr], parameters: Sequ
 
 
 def propose(search: Search) -> Iterator[Sequence[Network]]:
-    axes = _parameter_axes(search)
+    axes = parameter_axes(search)
     if not axes:
         return
     box = search.collocation.box[axes]

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import sympy as sp
 
+from ses_ray.core.collocation import isolate_known
 from ses_ray.core.network import Network
 from ses_ray.search.state import Search
 
@@ -58,9 +59,11 @@ def _isolated(zero: sp.Expr, unknown: sp.Symbol) -> Iterator[sp.Expr]:
     stand_in = sp.Dummy(real=True)
     for kernel in dict.fromkeys([*parts, unknown]):
         rest = zero.xreplace({kernel: stand_in})
-        polynomial = None if rest.has(unknown) else sp.together(rest).as_numer_denom()[0].as_poly(stand_in)
+        known: dict[sp.Expr, sp.Symbol] = {}
+        top = sp.together(isolate_known(rest, {stand_in}, known)).as_numer_denom()[0]
+        polynomial = None if rest.has(unknown) else top.as_poly(stand_in)
         if polynomial is not None and (roots := _polynomial_roots(polynomial.all_coeffs())):
-            for root in roots:
+            for root in (root.xreplace({symbol: part for part, symbol in known.items()}) for root in roots):
                 if kernel == unknown:
                     yield root
                 else:

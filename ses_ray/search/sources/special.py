@@ -85,12 +85,8 @@ def _solutions(search: Search, p: sp.Expr, q: sp.Expr) -> list[sp.Expr]:
     return [sp.powsimp(sp.powdenest(factor * solution, force=True)) for solution in normal]
 
 
-def _slopes(relation: Relation) -> dict[int, sp.Expr]:
-    return {probe.orders[0]: relation.residual.diff(probe.symbol) for probe in relation.probes}
-
-
 def _linear(search: Search, relation: Relation) -> Iterator[Sequence[Network]]:
-    slopes = _slopes(relation)
+    slopes = {probe.orders[0]: relation.residual.diff(probe.symbol) for probe in relation.probes}
     p, q = (sp.cancel(slopes.get(order, 0) / slopes[2]) for order in (1, 0))
     if not (p.is_number and q.is_number) and (
         pair := search.deadline.within(_SYMPY_SECONDS).attempt(lambda: _solutions(search, p, q))
@@ -100,13 +96,9 @@ def _linear(search: Search, relation: Relation) -> Iterator[Sequence[Network]]:
         yield list(dictionary.fits(5, tolerance=1e-11, promising=1e-6))
 
 
-def _riccati(search: Search, relation: Relation) -> Iterator[Sequence[Network]]:
+def _riccati(search: Search, a: sp.Expr, b: sp.Expr, c: sp.Expr) -> Iterator[Sequence[Network]]:
     """`y' = a + b*y + c*y**2` has the solutions `-w'/(c*w)`, where `w'' - (b + c'/c)*w' + a*c*w = 0`."""
-    (x,), symbols = search.problem.variables, {probe.orders[0]: probe.symbol for probe in relation.probes}
-    slope = (-relation.residual.xreplace({symbols[1]: 0}) / _slopes(relation)[1]).as_poly(symbols[0])
-    if slope is None or slope.degree() != 2 or _slopes(relation)[1].has(*symbols.values()):
-        return
-    c, b, a = slope.all_coeffs()
+    (x,) = search.problem.variables
     p, q = sp.cancel(-b - c.diff(x) / c), sp.cancel(a * c)
     if pair := search.deadline.within(_SYMPY_SECONDS).attempt(lambda: _solutions(search, p, q)):
         mixtures = [pair[0], pair[1], *(pair[0] + share * pair[1] for share in (0.2, -0.2, 3.0, -3.0))]
@@ -128,8 +120,8 @@ def propose(search: Search) -> Iterator[Sequence[Network]]:
     elif len(problem.unknowns) == 1 and len(form.sites) == 1:
         if form.linear and search.clues.order == 2:
             yield from _linear(search, form.relation)
-        elif not form.linear and form.known and sorted(_slopes(form.relation)) == [0, 1]:
-            yield from _riccati(search, form.relation)
+        elif search.clues.riccati:
+            yield from _riccati(search, *search.clues.riccati)
 
 
 def _eigenfunctions(search: Search) -> Iterator[Sequence[Network]]:

@@ -122,7 +122,9 @@ def _formula(search: Search, axis: int, series: Chebyshev, ends: np.ndarray, noi
     along, clues = search.problem.variables[axis], search.clues
     if np.abs(series.coef[1:]).max() < 1e3 * noise:
         return sp.Float(series.coef[0]) if abs(series.coef[0]) > 1e3 * noise else sp.S.Zero
-    curve = Curve(along, ends, lambda x: np.array([series(x), series.deriv()(x), np.full_like(x, noise)]))
+    curve = Curve(
+        along, ends, lambda x: np.array([series(x), series.deriv()(x), np.full_like(x, noise), series.deriv(2)(x)])
+    )
     terms = distinct(tuple(f for f in term if variables_of((f,)) == {along}) for term in clues.terms)
     hints = Hints(curve, [clues.bases[axis]], [part for part in clues.parts if part.free_symbols == {along}], terms)
     return next((found[0] for found in itertools.islice(recognise(hints), 9) if found), None)

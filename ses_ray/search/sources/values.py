@@ -37,6 +37,14 @@ def _window(numerical: Numerical, unknown: int, start: float) -> np.ndarray:
     return np.array([near.min(), near.max()]) if len(near) > 4 else numerical.box[0]
 
 
+def _levels(search: Search) -> list[sp.Expr]:
+    """Where two terms of a Riccati equation balance, a particular solution often lies."""
+    if coefficients := search.clues.riccati:
+        a, b, c = coefficients
+        return [sp.factor_terms(level) for level in (-b / c, -b / (2 * c), -a / b) if b != 0]
+    return []
+
+
 def _hints(search: Search, numerical: Numerical, unknown: int) -> Hints:
     (x,), clues = search.problem.variables, search.clues
     places = [site[0] for form in clues.conditions for site in form.sites if site[0].is_number]
@@ -44,7 +52,12 @@ def _hints(search: Search, numerical: Numerical, unknown: int) -> Hints:
 
     def sample(at: np.ndarray) -> np.ndarray:
         points = at[:, None]
-        rows = numerical.values(points), numerical.values(points, [1]), noise * numerical.sizes(points)
+        rows = (
+            numerical.values(points),
+            numerical.values(points, [1]),
+            noise * numerical.sizes(points),
+            numerical.values(points, [2]),
+        )
         return np.array(rows)[:, unknown]
 
     calls = []
@@ -54,7 +67,14 @@ def _hints(search: Search, numerical: Numerical, unknown: int) -> Hints:
                 found = (c for c in relation.residual.atoms(sp.Function, sp.Pow) if c.free_symbols == {probe.symbol})
                 calls += [call.xreplace({probe.symbol: U}) for call in sp.ordered(found)]
     curve = Curve(x, _window(numerical, unknown, float(places[0]) if places else numerical.box[0, 0]), sample)
-    return Hints(curve, [clues.bases[0], *(x - place for place in places[:1])], clues.parts, clues.terms, calls)
+    return Hints(
+        curve,
+        [clues.bases[0], *(x - place for place in places[:1])][:: 1 if clues.parts or clues.factors else -1],
+        clues.parts,
+        clues.terms,
+        calls,
+        _levels(search),
+    )
 
 
 def _choices(streams: Sequence[Iterator[list[sp.Expr]]]) -> Iterator[list[tuple[sp.Expr, ...]]]:
@@ -108,13 +128,13 @@ def _polar(search: Search, numerical: Numerical) -> Choices:
     turned = np.unwrap(np.arctan2(second.curve.sample(dense)[0], first.curve.sample(dense)[0]))
 
     def sample(x: np.ndarray, part: int) -> np.ndarray:
-        z, slope, error = first.curve.sample(x) + 1j * second.curve.sample(x)
+        z, slope, error, _ = first.curve.sample(x) + 1j * second.curve.sample(x)
         angle = np.angle(z) + 2 * np.pi * np.round((np.interp(x, dense, turned) - np.angle(z)) / (2 * np.pi))
         rows = (
             [abs(z), abs(z) * (slope / z).real, abs(error)],
             [angle, (slope / z).imag, abs(error / z) + 4e-16 * abs(angle)],
         )
-        return np.array(rows[part])
+        return np.array([*rows[part], np.full_like(x, np.nan)])
 
     curves = (replace(first.curve, sample=partial(sample, part=part)) for part in (0, 1))
     for choices in _choices(
