@@ -41,6 +41,8 @@ class Arrays:
     def function(self, function: Function) -> Callable[..., Any]:
         if function.sympy is sp.LambertW:
             return _lambert_w
+        if function.sympy is sp.Ci:  # SciPy gives the real part below 0
+            return lambda z: np.where(z > 0, special.sici(z)[1], np.nan)
         name, _, index = function.array.rstrip("]").partition("[")
         compute = getattr(np, name, None) or getattr(special, name)
         return (lambda z: compute(z)[int(index)]) if index else compute

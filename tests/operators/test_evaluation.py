@@ -33,7 +33,7 @@ def test_values_agree_with_sympy_and_are_nan_where_not_real(name):
                 assert as_float == pytest.approx(float(expected), rel=1e-12)
                 assert abs(ball - arb(str(expected))) < 1e-35
             else:
-                assert math.isnan(as_float) or name == "Ci"  # SciPy gives the real part
+                assert math.isnan(as_float)
                 assert not ball.is_finite()
 
 
