@@ -53,7 +53,7 @@ def _embed(request: Request, scratch: Path) -> None:
         include_dashboard=False,
         logging_level=logging.ERROR,
         log_to_driver=False,
-        _temp_dir=str(scratch),
+        _temp_dir=str(scratch / "ray"),  # Ray opens its folder to all users, so it goes inside a private one
     )
     os.environ["HOME"] = home  # where the credentials for an object store are
 

@@ -15,6 +15,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -24,21 +25,23 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import cloudpickle
+import psutil
 
 Notify = Callable[..., None]
 Work = Callable[[Path, Notify], None]
 """Takes a private folder that is deleted afterwards, and a function that calls the parent's `notify`."""
 _STDERR = 2
+_DYING_SECONDS = 5.0
 
 
 def run_isolated(work: Work, notify: Notify) -> None:
     """The child's log records and its exception appear here as if it were this process."""
     # Not TMPDIR, which is often too long for the paths of Ray's sockets.
-    scratch = tempfile.mkdtemp(prefix="ses-ray-", dir=os.environ.get("RAY_TMPDIR", "/tmp"))
+    scratch = Path(tempfile.mkdtemp(prefix="ses-ray-", dir=os.environ.get("RAY_TMPDIR", "/tmp")))
     ours, theirs = Pipe()
     with theirs:
         child = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__, str(theirs.fileno()), scratch],
+            [sys.executable, "-P", "-m", __name__, str(theirs.fileno()), str(scratch)],
             env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
             stdin=subprocess.DEVNULL,
             stdout=_STDERR,  # Ray prints its notices, which are not the command's output
@@ -50,9 +53,7 @@ def run_isolated(work: Work, notify: Notify) -> None:
             _serve(ours, child, cloudpickle.dumps(work), notify)
     finally:
         child.wait()
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(child.pid, signal.SIGKILL)
-        shutil.rmtree(scratch, ignore_errors=True)
+        _clear(child.pid, scratch)
 
 
 def _serve(pipe: Connection, child: subprocess.Popen[bytes], work: bytes, notify: Notify) -> None:
@@ -104,14 +105,27 @@ def _leave_with_parent(pipe: Connection, scratch: Path) -> NoReturn:
 
 
 def _leave(scratch: Path) -> NoReturn:
-    import psutil
-
-    for process in psutil.Process().children(recursive=True):
-        with suppress(psutil.NoSuchProcess):
-            process.kill()
-    shutil.rmtree(scratch, ignore_errors=True)
-    os.killpg(0, signal.SIGKILL)
+    _clear(os.getpid(), scratch)
+    os.killpg(0, signal.SIGKILL)  # at once: Ray's exit handlers would wait for processes that are gone
     raise SystemExit
+
+
+def _clear(session: int, scratch: Path) -> None:
+    """End all that the child started. Ray's workers leave its process group, but stay in its session."""
+    deadline = time.monotonic() + _DYING_SECONDS
+    while _kill_members(session) and time.monotonic() < deadline:
+        time.sleep(0.01)
+    shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _kill_members(session: int) -> int:
+    killed = 0
+    for pid in psutil.pids():
+        with suppress(OSError, psutil.Error):
+            if pid != session == os.getsid(pid) and psutil.Process(pid).status() != psutil.STATUS_ZOMBIE:
+                os.kill(pid, signal.SIGKILL)
+                killed += 1
+    return killed
 
 
 if __name__ == "__main__":

@@ -57,7 +57,8 @@ class RayPool:
         return self._request.workers or self._capacity + ahead
 
     def start(self, name: int) -> None:
-        actor = self._actors[name] = self._class.remote()
+        actor: Any = self._class.remote()
+        self._actors[name] = actor
         self._calls[actor.start.remote(self._request.options, self._placement.device, self._request.worker)] = name
 
     def send(self, name: int, order: Order) -> None:

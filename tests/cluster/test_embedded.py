@@ -48,7 +48,8 @@ def test_a_killed_or_interrupted_driver_leaves_no_process_and_resumes_with_what_
                 run_suite([spec("p")], out, Options(), worker=ScriptedWorker)
             family = psutil.Process(driver.pid).children(recursive=True)
             scratch = Path(family[0].cmdline()[-1])
-            assert len(family) > 3 and scratch.is_dir()
+            assert len(family) > 3
+            assert scratch.stat().st_mode & 0o777 == 0o700
         finally:
             driver.send_signal(stop)
         driver.wait(60)
@@ -77,7 +78,7 @@ def test_two_runs_leave_the_caller_as_it_was_and_a_missing_gpu_is_a_message(tmp_
     assert seen == [(0, 1, []), (1, 1, ["p"])]
     assert state() == before
     assert not (tmp_path / "home").exists()
-    wait_for(lambda: not alive(family), 10)
+    assert not alive(family)
 
 
 def test_the_paper_s_problems_are_solved_without_a_word_to_any_other_address(tmp_path):
