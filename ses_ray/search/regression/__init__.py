@@ -30,9 +30,12 @@ def regress(search: Search, method: str) -> Iterator[Candidate]:
         for turn in itertools.count() if search.endless else (0,):
             # A stage yields True where everything quick has had its chance, so that noise may end the search.
             ends = (
-                front.exact or searching.deadline.passed or (may_stop and front.at_noise_floor())
+                front.exact
+                or searching.deadline.passed
+                or (may_stop and (turn or front.ample) and front.at_noise_floor())
                 for may_stop in stages(front, turn)
             )
+            # On a small table noise and structure look alike, so noise ends the search only from the second turn on.
             if front.members[-1].misfit <= front.floor or any(ends):
                 break
         front.search = search

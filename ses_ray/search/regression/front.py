@@ -21,6 +21,8 @@ _PATIENT = Effort(steps=120, progress=0.1, patience=2, enough=1e-26, damping=1e-
 SETTLE = Effort(steps=32, progress=0.002, patience=1, damping=1e-7)
 _NEIGHBOURS = 5
 _NEAT = 14
+_PRICE = 0.8
+"""Of a node, in nats."""
 
 
 class Front:
@@ -29,6 +31,7 @@ class Front:
         self.few, self.many, self._check = train[:200], train[:1600], held_out[:4000]
         self.floor = _EXACT * max(1.0, float(np.abs(train.values).mean()) / train.scale)
         """An error below this is rounding."""
+        self.ample = len(train) >= 800
         constant = Network(train.points.shape[1], (), ({0: float(train.values.mean())},))
         self.members = [self._scored(constant, "constant")]
         """Smallest first, each better than the one before."""
@@ -73,8 +76,18 @@ class Front:
         if nodes(network) > LONGEST or not self.search.vocabulary.allows(network):
             return
         candidate = self._scored(network, source)
-        if candidate.misfit < self._rival(network) and self.many.error(self.search.trainer, network) < np.inf:
+        if candidate.misfit < self._rival(network) and self._supported(network):
             self.members = pareto([*self.members, candidate], self.floor)
+
+    def _supported(self, network: Network) -> bool:
+        """Among a few held-out rows some formula wins by luck, so there it must also pay for its length in training."""
+
+        def description(network: Network) -> float:
+            error = max(self.many.error(self.search.trainer, network), self.floor)
+            return len(self.many) * np.log(error) + _PRICE * nodes(network)
+
+        shorter = [m.network for m in self.members if nodes(m.network) <= nodes(network) and not self.ample]
+        return description(network) < min(map(description, shorter[-1:]), default=np.inf)
 
     def _scored(self, network: Network, source: str) -> Candidate:
         return Candidate(network, self._check.error(self.search.trainer, network), source)
@@ -84,10 +97,12 @@ class Front:
         return max(self.floor, min((m.misfit for m in self.members if nodes(m.network) <= size), default=np.inf))
 
     def at_noise_floor(self) -> bool:
-        """Whether the best formula's misses are unrelated to those of nearby rows, on enough rows to tell."""
+        """Whether the best formula's misses are unrelated to those of nearby rows."""
         rows, best = self.train[:8000], self.best
-        if len(rows) < 30 or best.misfit > 0.7:  # where little is explained, the rest may be a fast wave
-            return False
+        if len(rows) < 2 * _NEIGHBOURS or (
+            self.ample and best.misfit > 0.7
+        ):  # where little is explained, the rest may be a fast wave
+            return not self.ample
         misses = rows.misses(self.search.trainer, best.network)
         places = rankdata(np.column_stack([rows.points, rows.values + misses * rows.scale]), axis=0)
         ranks = rankdata(misses) - (len(rows) + 1) / 2

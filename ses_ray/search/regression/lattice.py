@@ -46,7 +46,7 @@ def power_products(exponents: np.ndarray, bases: np.ndarray) -> np.ndarray:
 
 
 def power_product(exponents: np.ndarray, bases: Sequence[sp.Expr]) -> sp.Expr:
-    return sp.Mul(*(bases[base] ** int(exponents[base]) for base in np.flatnonzero(exponents)))
+    return sp.Mul(*(bases[base] ** int(exponents[base]) for base in np.flatnonzero(exponents).tolist()))
 
 
 def log_size(values: np.ndarray) -> np.ndarray:

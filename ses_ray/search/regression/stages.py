@@ -85,7 +85,7 @@ def auto_stages(front: Front, turn: int) -> Iterator[bool]:
     yield from try_sums(_RARE, 3000)
     yield from _evolve(front)
     yield from _recover(front, front.best.network)
-    yield front.best.network.size < 40
+    yield front.best.network.size < 60
     yield from _morph(front, CAPACITIES[1:2] if turn else CAPACITIES[:1], turn // 2, recovering=len(symbols) < 4)
     yield True
 
