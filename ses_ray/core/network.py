@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import sympy as sp
 
 from ses_ray.operators import OPERATORS, Operator
 
-Weight = float | sp.Expr
+Weight: TypeAlias = float | sp.Expr
 """A float is trained. A SymPy number is held fixed, and stays exact."""
 Port = dict[int, Weight]
 """An affine map, by source: 0 is the constant 1, then come the inputs, then the units."""

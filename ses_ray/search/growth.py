@@ -133,7 +133,7 @@ def series(target: Target) -> Iterator[Network]:
     terms = [*monomials(search.clues.bases, 8, 8), *search.clues.terms, *products(*waves)]
     factors = list(dict.fromkeys(factor for term in terms for factor in term))
     known = dict(zip(factors, evaluate(factors, variables, target.points), strict=True))
-    columns = np.array([np.prod([np.ones(len(target.points)), *map(known.get, term)], axis=0) for term in terms])
+    columns = np.array([np.prod([np.ones(len(target.points)), *(known[f] for f in term)], axis=0) for term in terms])
     pursuit, last = Pursuit(columns, target.values), np.inf
     while len(pursuit.chosen) < _MOST_MODES and pursuit.error > 1e-7 and (best := pursuit.best_column()) is not None:
         pursuit.choose(best)

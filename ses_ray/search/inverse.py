@@ -31,7 +31,8 @@ _GENERATIONS = 40
 
 
 def _split(search: Search) -> tuple[list[Block], list[Block]]:
-    fitted, held = [], []
+    fitted: list[Block] = []
+    held: list[Block] = []
     for table in search.problem.data:
         points = np.tile(search.collocation.box.mean(1), (len(table.values), 1))
         points[:, [search.problem.variables.index(argument) for argument in table.unknown.args]] = table.inputs

@@ -24,7 +24,7 @@ def _slope_matrix(size: int, order: int) -> np.ndarray:
     return np.pad(chebyshev.chebder(np.eye(size), order), ((0, order), (0, 0)))[:size]
 
 
-def nodes(size: int, ends: Sequence[float]) -> np.ndarray:
+def nodes(size: int, ends: np.ndarray) -> np.ndarray:
     return ends[0] + (ends[1] - ends[0]) * (1 - np.cos(np.pi * (np.arange(size) + 0.5) / size)) / 2
 
 

@@ -107,7 +107,8 @@ class Search:
 
     def even_points(self, count: int) -> np.ndarray:
         """A grid over the domain, ends included."""
-        axes = [np.linspace(*ends, round(count ** (1 / len(self.collocation.box)))) for ends in self.collocation.box]
+        box = self.collocation.box
+        axes = [np.linspace(low, high, round(count ** (1 / len(box)))) for low, high in box]
         return np.stack(np.meshgrid(*axes), -1).reshape(-1, len(axes))
 
     @cached_property

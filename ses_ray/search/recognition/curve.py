@@ -17,10 +17,10 @@ POINTS = 40
 
 @dataclass
 class Curve:
-    """`sample(x)` gives rows of values, slopes, the values' likely errors and second derivatives, for `x` within `ends`."""
+    """Within `ends`, `sample(x)` gives rows of values, slopes, the values' likely errors and second derivatives."""
 
     variable: sp.Symbol
-    ends: Sequence[float]
+    ends: np.ndarray
     sample: Callable[[np.ndarray], np.ndarray]
 
     @cached_property

@@ -28,7 +28,7 @@ def _formulas(views: Views, index: int, coordinate: sp.Expr, relation: np.ndarra
     formulas = []
     # z vanishes at one resting value and is infinite at another; either may be the point at infinity.
     for zero, pole in itertools.permutations([*rests, None], 2):
-        z = (1 if zero is None else values - zero) / (1 if pole is None else values - pole)
+        z = np.divide(1 if zero is None else values - zero, 1 if pole is None else values - pole)
         trusted = np.minimum(np.abs(z), 1 / np.abs(z))
         fit = least_squares(np.array([np.ones_like(h), h, -z]) * trusted, np.log(np.abs(z)) * trusted)
         level, rate, b = fit.coefficients.tolist()

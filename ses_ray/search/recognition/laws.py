@@ -44,7 +44,9 @@ def _exponents(count: int) -> np.ndarray:
     for total in range(1, 6):
         if math.comb(len(steps) + total - 1, total) > 8 * _MOST_MONOMIALS:
             break
-        found.update((tuple(sum(choice)), None) for choice in itertools.combinations_with_replacement(steps, total))
+        found.update(
+            (tuple(np.sum(choice, 0)), None) for choice in itertools.combinations_with_replacement(steps, total)
+        )
     return np.array(list(found)[:_MOST_MONOMIALS]).reshape(-1, count)
 
 

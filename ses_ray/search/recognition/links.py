@@ -19,6 +19,10 @@ def _call(function: Callable, inverse: Callable, factor: sp.Expr = sp.S.One) -> 
     return Link(function(factor * U), lambda w: [inverse(w) / factor], 1.5)
 
 
+def _lambert(sign: int) -> Link:
+    return Link(U * sp.exp(sign * U), lambda w: [sp.LambertW(sign * w), sp.LambertW(sign * w, -1)], 2)
+
+
 _PLAIN = Link(U, lambda w: [w], 0)
 _COMMON = [
     *(_power(sp.S(p)) for p in (-1, 2, -2)),
@@ -39,7 +43,7 @@ _RARE = [
     _call(sp.sinh, sp.asinh),
     _call(sp.atan, sp.tan),
     _call(sp.asin, sp.sin),
-    *(Link(U * sp.exp(s * U), lambda w, s=s: [sp.LambertW(s * w), sp.LambertW(s * w, -1)], 2) for s in (1, -1)),
+    *map(_lambert, (1, -1)),
 ]
 
 

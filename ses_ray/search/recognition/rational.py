@@ -51,8 +51,8 @@ def _quadratic_roots(views: Views, index: int, coordinate: sp.Expr, count: int) 
 def _integral(views: Views, index: int, coordinate: sp.Expr, relation: np.ndarray) -> list[sp.Expr]:
     """Fits the partial fractions' integrals, from the poles of the slope."""
     (h,) = views.curve.at([coordinate])
-    top, bottom = (relation[start::2] for start in (0, 1))
-    top, bottom = (Chebyshev(p, [h.min(), h.max()]).trim(1e-8 * np.abs(p).max()) for p in (top, bottom))
+    sides = (relation[start::2] for start in (0, 1))
+    top, bottom = (Chebyshev(p, [h.min(), h.max()]).trim(1e-8 * np.abs(p).max()) for p in sides)
     terms = [coordinate**power for power in range(max(top.degree() - bottom.degree() + 1, 0) + 1)]
     scale = np.abs(h).max()
     poles = bottom.convert(kind=Polynomial).roots().astype(complex) / scale

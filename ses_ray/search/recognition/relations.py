@@ -26,7 +26,7 @@ def first_relations(columns: np.ndarray, floors: np.ndarray) -> Iterator[tuple[i
     cases = np.flatnonzero(np.isfinite(lengths).all(1) & (lengths > 0).all(1))
     if not len(cases):
         return
-    triangles = np.linalg.qr((columns[cases] / lengths[cases, :, None]).transpose(0, 2, 1), mode="r")
+    triangles = np.asarray(np.linalg.qr((columns[cases] / lengths[cases, :, None]).transpose(0, 2, 1), mode="r"))
     gaps = np.abs(np.diagonal(triangles, axis1=1, axis2=2))
     before = np.minimum.accumulate(gaps, axis=1)[:, :-1]
     sudden = (

@@ -80,17 +80,17 @@ class Match(NamedTuple):
     """A view that is a known kind of function. Building its formula is put off, since most are never needed."""
 
     views: Views
-    index: int
+    row: int
     constants: float
     build: Callable[[], Sequence[sp.Expr]]
 
     @property
     def cost(self) -> float:
-        return self.constants + self.views.views[self.index].cost
+        return self.constants + self.views.views[self.row].cost
 
     def formula(self) -> sp.Expr | None:
         """The curve itself, on whichever branch of the link agrees with it."""
-        view, curve = self.views.views[self.index], self.views.curve
+        view, curve = self.views.views[self.row], self.views.curve
         inner, offset = curve.at([view.inner, view.offset])
         target = curve.values * inner - offset
         options = [option for form in self.build() for option in view.link.inverses(form / view.outer)]

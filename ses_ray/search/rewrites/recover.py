@@ -46,7 +46,7 @@ class _Deletions(Slack):
 
 
 def _rewritten(search: Search, fit: Fit, residual: Residual, bound: float, whole: bool) -> Fit | None:
-    """The result of the first rewrite that helps. A shorter network may use up the bound; any other halves the error."""
+    """The first rewrite that helps. A shorter network may use up the bound; any other halves the error."""
     network, length = fit.network, nodes(fit.network)
     values = Values(search, network, residual)
     rewrites = [rewrite(search, network, values) for rewrite in (merge, unit, quadratic)]

@@ -46,7 +46,7 @@ def _joined(inputs: int, units: list[Unit], g: Port, h: Port, product: bool) -> 
 
 def _polynomials(inputs: int, first: Port, second: Port, level: float, product: bool) -> Network:
     units: list[Unit] = []
-    sides = []
+    sides: list[Port] = []
     for direction in (first, second):
         z = inputs + len(units) + 1
         units += [Unit(IDENTITY, direction), *(Unit(Operator(Z**k), {z: ONE}) for k in range(2, _DEGREE + 1))]

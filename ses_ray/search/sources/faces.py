@@ -67,7 +67,7 @@ class Side:
         busy = pool[rng.choice(len(pool), 24, replace=False, p=odds / odds.sum())]
         return Residual([*blocks, *(collocation.block(form, busy) for form in self._search.clues.equations)])
 
-    def continued(self, networks: Sequence[Network]) -> list[Network]:
+    def continued(self, networks: list[Network]) -> list[Network]:
         """Trained on more and more of the domain; those that fall far behind are dropped on the way."""
         for share in _HORIZONS:
             fits = sorted(self._search.fit(networks, self._residual(share), _STAGE), key=lambda fit: fit.loss)
@@ -82,7 +82,8 @@ def _sides(search: Search) -> list[Side]:
     groups: dict[tuple[int, sp.Expr], dict[int, sp.Expr]] = {}
     for face in search.clues.faces if len(search.problem.variables) > 1 else ():
         groups.setdefault((face.axis, face.place), {})[face.unknown] = face.value
-    unknowns, chosen = search.problem.unknowns, {}
+    unknowns = search.problem.unknowns
+    chosen: dict[tuple[int, sp.Expr], tuple[tuple[int, int, bool], list[sp.Expr]]] = {}
     for (axis, place), values in groups.items():
         if all(index in values or not unknown.args for index, unknown in enumerate(unknowns)):
             formulas = [

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import sympy as sp
@@ -114,7 +114,7 @@ def _tracked(
     return found
 
 
-def _extended(series: Chebyshev, known: np.ndarray):  # type: ignore[no-untyped-def]
+def _extended(series: Chebyshev, known: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     return lambda x: series(x.clip(*known)) + 0.3 * series.deriv()(x.clip(*known)) * (x - x.clip(*known))
 
 

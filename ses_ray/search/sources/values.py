@@ -29,7 +29,7 @@ _POLISH = Effort(steps=12, patience=1, damping=1e-9)
 
 def _window(numerical: Numerical, unknown: int, start: float) -> np.ndarray:
     """The stretch about `start` that is worth looking at: a few swings, and not what has died away."""
-    x = np.concatenate([np.linspace(*piece.box[0], piece.size) for piece in numerical.pieces])
+    x = np.concatenate([np.linspace(piece.box[0, 0], piece.box[0, 1], piece.size) for piece in numerical.pieces])
     slopes = numerical.values(x[:, None], [1])[unknown]
     alive = np.abs(slopes) > 1e-9 * np.abs(slopes).max()
     turns = np.cumsum(np.diff(np.sign(slopes * alive), prepend=0) != 0)
@@ -124,7 +124,7 @@ def _by_values(search: Search, numerical: Numerical) -> Choices:
 
 def _polar(search: Search, numerical: Numerical) -> Choices:
     first, second = (_hints(search, numerical, index) for index in (0, 1))
-    dense = np.linspace(*first.curve.ends, 1000)
+    dense = np.linspace(first.curve.ends[0], first.curve.ends[1], 1000)
     turned = np.unwrap(np.arctan2(second.curve.sample(dense)[0], first.curve.sample(dense)[0]))
 
     def sample(x: np.ndarray, part: int) -> np.ndarray:

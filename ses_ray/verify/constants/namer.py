@@ -142,7 +142,9 @@ class Namer:
         waiting = [edge for box in self.problem.domain.values() for edge in box]
         for each in reversed(self.problem.relations):
             waiting += [*(place for probe in each.probes for place in probe.at), each.left, each.right]
-        irrational, rational, seen = {}, {}, set()
+        irrational: dict[sp.Expr, None] = {}
+        rational: dict[sp.Expr, None] = {}
+        seen = set()
         while waiting:
             if (part := waiting.pop()) in seen:
                 continue

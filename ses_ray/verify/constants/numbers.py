@@ -11,6 +11,11 @@ from flint import arb, fmpz_mat
 _SPARE_BITS = 60
 
 
+def _floor(value: arb) -> int:
+    mantissa, exponent = map(int, value.mid().man_exp())
+    return mantissa << exponent if exponent >= 0 else mantissa >> -exponent
+
+
 def fraction(value: arb, tolerance: arb, height: int) -> sp.Rational | None:
     """The simplest `p/q` within a relative `tolerance`, if `p*q` is at most `height`."""
     if not value.is_finite():
@@ -19,7 +24,7 @@ def fraction(value: arb, tolerance: arb, height: int) -> sp.Rational | None:
     if abs(mantissa.bit_length() + exponent) > height.bit_length() + 1:
         return None
     top, bottom = (abs(mantissa) << exponent, 1) if exponent >= 0 else (abs(mantissa), 1 << -exponent)
-    slack = int((tolerance * top).mid().floor().unique_fmpz())
+    slack = _floor(tolerance * top)
     p, q, p_before, q_before = 1, 0, 0, 1
     while bottom:
         digit, remainder = divmod(top, bottom)
@@ -46,13 +51,10 @@ def relation(values: Sequence[arb], bits: int, needs: int = 1) -> list[int] | No
     count = len(values)
     used = min(bits - _SPARE_BITS, 56 * count)
     unit = arb((1, used)) / max(abs(value.mid()) for value in values)
-    rows = [
-        [int(i == j) for j in range(count)] + [(value * unit).mid().floor().unique_fmpz()]
-        for i, value in enumerate(values)
-    ]
+    rows = [[int(i == j) for j in range(count)] + [_floor(value * unit)] for i, value in enumerate(values)]
     for *weights, _ in fmpz_mat(rows).lll().tolist():
         terms = [weight * value.mid() for weight, value in zip(weights, values, strict=True)]
         own = sum((abs(term) for term in terms[:needs]), arb(0))
-        if abs(sum(terms).mid()) < own * arb((1, 16 - bits)):
+        if abs(sum(terms, arb(0)).mid()) < own * arb((1, 16 - bits)):
             return [int(weight) for weight in weights]
     return None

@@ -89,6 +89,7 @@ def _logarithm(term: sp.Expr) -> sp.Expr | None:
 
 def _logarithms(first: sp.Expr, second: sp.Expr) -> Iterator[sp.Expr]:
     one, other = _logarithm(first), _logarithm(second)
+    assert one is not None and other is not None
     ratio = (second / other) / (first / one)
     if ratio.is_Rational and max(abs(ratio.p), ratio.q) <= 12:
         for power in (ratio.q, -ratio.q):
@@ -97,7 +98,7 @@ def _logarithms(first: sp.Expr, second: sp.Expr) -> Iterator[sp.Expr]:
 
 def pair_forms(total: sp.Expr) -> Iterator[tuple[sp.Expr, sp.Expr]]:
     """Two terms of a sum, and another spelling of them."""
-    groups = defaultdict(list)
+    groups: defaultdict[object, list[sp.Expr]] = defaultdict(list)
     for term in total.args:
         if _logarithm(term):
             groups[None].append(term)
