@@ -87,31 +87,31 @@ def _rates(pencil: np.ndarray) -> list[tuple[complex, int]]:
     return [(rate * unit, min(repeats, order + 2)) for rate, repeats in ordered if solves(rate)]
 
 
+def rates_of(search: Search, axis: int, families: Sequence[Sequence[Term]]) -> list[list[tuple[complex, int]]]:
+    """For each family of shapes, the rates along `axis` at which sums of them solve the equations, and their repeats."""
+    collocation, width = search.collocation, search.collocation.widths[axis]
+    points = collocation.scatter(24 if len(collocation.box) > 1 else 1, search.rng)
+    residual = Residual([collocation.block(form, points) for form in search.clues.equations])
+    jets = term_jets(search, [term for kin in families for term in kin], residual).split(list(map(len, families)))
+    pencils = (_pencil(residual, shapes, axis, len(search.problem.unknowns), width) for shapes in jets)
+    return [[(rate / width, repeats) for rate, repeats in _rates(pencil)] for pencil in pencils]
+
+
 def modes(search: Search) -> list[Term]:
     """For each shape in the conditions, its products with the exponentials that solve the equations."""
-    collocation, clues, variables = search.collocation, search.clues, search.problem.variables
+    clues, variables = search.clues, search.problem.variables
     found: list[Term] = []
-    fixed = [
-        site[axis].is_number * np.eye(len(variables))[axis]
-        for form in clues.conditions
-        for site in form.sites
-        for axis in clues.axes
-    ]
     # Time has the fewest conditions, and among many variables it is the one worth trying.
-    for axis in sorted(clues.axes, key=sum(fixed, np.zeros(len(variables))).__getitem__)[
-        : 4 if len(variables) < 5 else 1
-    ]:
-        along, width = variables[axis], collocation.widths[axis]
+    sites = [site for form in clues.conditions for site in form.sites]
+    axes = sorted(clues.axes, key=lambda axis: sum(bool(site[axis].is_number) for site in sites))
+    for axis in axes[: 4 if len(variables) < 5 else 1]:
+        along = variables[axis]
         across = distinct(tuple(f for f in term if along not in variables_of((f,))) for term in clues.terms)
         across = [term for term in across if len(variables_of(term)) + 1 >= min(len(clues.axes), 2)]
-        families = list({frozenset(kin): kin for kin in map(family, [(), *across[:_MOST_SHAPES]])}.values())
-        points = collocation.scatter(24 if len(variables) > 1 else 1, search.rng)
-        residual = Residual([collocation.block(form, points) for form in clues.equations])
-        jets = term_jets(search, [term for kin in families for term in kin], residual).split(list(map(len, families)))
-        for kin, shapes in zip(families, jets, strict=True):
-            if len(kin) <= 16:
-                for rate, repeats in _rates(_pencil(residual, shapes, axis, len(search.problem.unknowns), width)):
-                    origin = float((along - clues.bases[axis]).xreplace({along: 0}))
-                    span = collocation.box[axis] - origin
-                    found += products(kin, mode_terms(rate / width, repeats, clues.bases[axis], span))
+        related = {frozenset(kin): kin for kin in map(family, [(), *across[:_MOST_SHAPES]])}
+        families = [kin for kin in related.values() if len(kin) <= 16]
+        span = search.collocation.box[axis] - float((along - clues.bases[axis]).xreplace({along: 0}))
+        for kin, rates in zip(families, rates_of(search, axis, families), strict=True):
+            for rate, repeats in rates:
+                found += products(kin, mode_terms(rate, repeats, clues.bases[axis], span))
     return found

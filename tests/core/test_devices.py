@@ -60,7 +60,7 @@ def test_a_levenberg_marquardt_step_stays_on_its_device_and_never_waits(parts, p
     batch = Batch(random_networks(5, 2), META).select(np.array([0, 2, 3]))
     with AsOnGpu():
         state = levenberg._State.before(batch.weights, 1e-3)
-        levenberg._step(batch, [residual] * parts, state).replay()
+        levenberg._step(batch, [residual] * parts, state, None).replay()
         misfits = residual.misfit(batch.forward(state.weights, residual.space, residual.inputs).outputs)
     assert misfits.is_meta and misfits.shape == (3,) and all(tensor.is_meta for tensor in state)
 

@@ -53,7 +53,7 @@ def _undone(kernel: sp.Expr, value: sp.Expr, unknown: sp.Symbol) -> list[sp.Expr
     return [kernel.args[0] - inverse for inverse in _INVERSES.get(type(kernel), lambda _: [])(value)]
 
 
-def _isolated(zero: sp.Expr, unknown: sp.Symbol) -> Iterator[sp.Expr]:
+def isolated(zero: sp.Expr, unknown: sp.Symbol) -> Iterator[sp.Expr]:
     """Finds a part through which alone the unknown enters, and in which the equation is a low polynomial."""
     parts = [part for part in sp.preorder_traversal(zero) if (part.is_Pow or part.is_Function) and part.has(unknown)]
     stand_in = sp.Dummy(real=True)
@@ -68,7 +68,7 @@ def _isolated(zero: sp.Expr, unknown: sp.Symbol) -> Iterator[sp.Expr]:
                     yield root
                 else:
                     yield from (
-                        found for shorter in _undone(kernel, root, unknown) for found in _isolated(shorter, unknown)
+                        found for shorter in _undone(kernel, root, unknown) for found in isolated(shorter, unknown)
                     )
             return
 
@@ -78,5 +78,5 @@ def propose(search: Search) -> Iterator[Sequence[Network]]:
     if problem.variables and len(problem.unknowns) == len(problem.equations) == len(problem.equations[0].probes) == 1:
         (probe,) = problem.equations[0].probes
         if not any(probe.orders):
-            formulas = itertools.islice(_isolated(problem.equations[0].residual, probe.symbol), _MOST)
+            formulas = itertools.islice(isolated(problem.equations[0].residual, probe.symbol), _MOST)
             yield [search.network([formula]) for formula in formulas if not formula.has(sp.I, sp.zoo, sp.nan)]

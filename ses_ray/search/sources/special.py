@@ -96,13 +96,22 @@ def _linear(search: Search, relation: Relation) -> Iterator[Sequence[Network]]:
         yield list(dictionary.fits(5, tolerance=1e-11, promising=1e-6))
 
 
+def _slopes(first: sp.Expr, second: sp.Expr, x: sp.Symbol) -> list[sp.Expr]:
+    """`w'/w` for several sums `w` of the two solutions. A sum of waves is one wave with a phase."""
+    for wave in first.atoms(sp.cos):
+        if (envelope := first / wave) == second / sp.sin(angle := wave.args[0]):
+            steady = sp.cancel(envelope.diff(x) / envelope)
+            return [steady - angle.diff(x) * sp.tan(angle + phase) for phase in (-1.2, -0.4, 0.4, 1.2)]
+    mixtures = [first, second, *(first + share * second for share in (0.2, -0.2, 3.0, -3.0))]
+    return [w.diff(x) / w for w in mixtures]
+
+
 def _riccati(search: Search, a: sp.Expr, b: sp.Expr, c: sp.Expr) -> Iterator[Sequence[Network]]:
     """`y' = a + b*y + c*y**2` has the solutions `-w'/(c*w)`, where `w'' - (b + c'/c)*w' + a*c*w = 0`."""
     (x,) = search.problem.variables
     p, q = sp.cancel(-b - c.diff(x) / c), sp.cancel(a * c)
     if pair := search.deadline.within(_SYMPY_SECONDS).attempt(lambda: _solutions(search, p, q)):
-        mixtures = [pair[0], pair[1], *(pair[0] + share * pair[1] for share in (0.2, -0.2, 3.0, -3.0))]
-        fits = search.fit([search.network([-w.diff(x) / (c * w)]) for w in mixtures], effort=Effort(enough=1e-25))
+        fits = search.fit([search.network([-slope / c]) for slope in _slopes(*pair, x)], effort=Effort(enough=1e-25))
         yield [min(fits, key=lambda fit: fit.loss).network]
 
 
