@@ -101,7 +101,8 @@ class Units:
         if curved.start < curved.stop:
             self._argument = ports[:, curved]
             taylor = line.taylor(self._argument.select(2, 0), space.order + 1, tape)
-            if protected:
+            if protected:  # the slopes of a logarithm are real even where it is not
+                tape.do(taylor.add_, tape(torch.mul, taylor[0], 0))
                 tape.do(taylor.nan_to_num_, 0, 0, 0)
             self._taylor, self._powers = taylor.unbind(), space.powers(self._argument, tape)
             space.compose(self._taylor, self._argument, self._powers, False, tape, units[:, curved])

@@ -54,7 +54,7 @@ def _hits(search: Search, networks: Sequence[Network], source: str) -> Iterator[
         return
     fine = search.fine_residual
     misfits = search.trainer.misfits(networks, fine)
-    if min(misfits) > 1e-13 and search.problem.variables:
+    if min(misfits) > 1e-13 and (search.problem.variables or any(network.units for network in networks)):
         fits = search.fit(networks, effort=_TRAIN)
         close = search.fit([fit.network for fit in fits if fit.loss < _CLOSE], fine, _TRAIN)
         networks = [fit.network for fit in [*close, *(fit for fit in fits if fit.loss >= _CLOSE)]]

@@ -12,6 +12,13 @@ _USABLE = 0.1
 _GAIN = 1.5
 
 
+def _against_the_problem(search: Search, candidates: list[Candidate]) -> list[Candidate]:
+    """A misfit is relative to the fit's own terms, so a fit far larger than the problem's numbers can hide anything."""
+    values = search.trainer.jets([candidate.network for candidate in candidates], search.fine_residual)[:, :, 0]
+    excess = (np.abs(values.numpy()).max(2) / search.collocation.amplitudes).max(1)
+    return [c._replace(misfit=c.misfit * max(1, times)) for c, times in zip(candidates, excess.tolist(), strict=True)]
+
+
 def best_approximations(search: Search) -> list[Candidate]:
     """The front of size against the distance from the numerical solution, or without one against the misfit."""
     candidates = list(search.fits)
@@ -28,6 +35,8 @@ def best_approximations(search: Search) -> list[Candidate]:
         errors = (np.linalg.norm(values.numpy() - truth, axis=2) / np.where(sizes, sizes, sizes.max())).max(1)
         errors = np.maximum(np.nan_to_num(errors, nan=np.inf), numerical.error)
         candidates = [c._replace(misfit=e, estimated_error=e) for c, e in zip(candidates, errors.tolist(), strict=True)]
+    elif candidates and search.problem.variables:
+        candidates = _against_the_problem(search, candidates)
     front: list[Candidate] = []
     for candidate in sorted(candidates, key=lambda candidate: (candidate.network.size, candidate.misfit)):
         if candidate.misfit < (front[-1].misfit / _GAIN if front else _USABLE):

@@ -30,6 +30,7 @@ from ses_ray.search.morphing.units import (
 )
 from ses_ray.search.rewrites.curves import merge, swap, unit
 from ses_ray.search.rewrites.editing import Values, nodes
+from ses_ray.search.rewrites.prune import with_fixed
 from ses_ray.search.rewrites.quadratic import quadratic
 from ses_ray.search.rewrites.recover import recover
 from ses_ray.search.rewrites.template import template
@@ -94,6 +95,17 @@ def test_the_elementary_formula_equals_the_dense_network(kind):
     assert written == pytest.approx(outputs(network), rel=1e-9)
 
 
+def test_the_elementary_formula_equals_any_pruned_network():
+    search, _ = task(x)
+    network = dense(
+        search.problem, np.array([[-1.0, 3.0]] * 3), [(2.0, 3.0)], CAPACITIES[1], random_complex, search.rng
+    )
+    for share in np.linspace(0.1, 0.8, 30):
+        gone = np.flatnonzero(search.rng.random(len(network.trainable())) < share).tolist()
+        pruned = with_fixed(network, dict.fromkeys(gone, sp.S.Zero))
+        assert outputs(elementary(pruned)) == pytest.approx(outputs(pruned), rel=1e-7)
+
+
 @pytest.mark.parametrize("penalty", [Penalty(0.2, 0), Penalty(0.05, 0)])
 def test_the_l1_penalty_gives_the_lasso(penalty):
     from sklearn.linear_model import Lasso
@@ -127,7 +139,7 @@ def rational_start():
         (quadratic, 1.0 * x**2 + 1.0 * y**2 + 1.0 * x * y + 1.0 * x * z + 1.0 * y * z, (x + y) * (x + 2 * y + z)),
         (swap, 1.0 * y * sp.atan(1.0 * x + 0.1), y * sp.tanh(2 * x)),
         (template, sp.sin(2 * x + z) + sp.exp(y - z) + x**2 / 10**4, sp.sin(2 * x + z) + sp.exp(y - z)),
-        (template, sp.sin(2 * x + z) * sp.exp(y - z) + x**2 / 10**4, sp.sin(2 * x + z) * sp.exp(y - z)),
+        (template, sp.sin(2 * x + z) * sp.tanh(y - z) + x**2 / 10**4, sp.sin(2 * x + z) * sp.tanh(y - z)),
     ],
 )
 def test_each_rewrite_reaches_the_exact_formula(rewrite, start, truth):

@@ -1,10 +1,13 @@
+import itertools
+from threading import current_thread, main_thread
+
 import numpy as np
 import pandas as pd
 import pytest
 import sympy as sp
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from ses_ray import MorphingRegressor
+from ses_ray import MorphingRegressor, deadline
 from ses_ray.core.builder import network_of
 from ses_ray.core.training import Trainer
 from ses_ray.search.regression.relevance import most_relevant
@@ -54,7 +57,7 @@ def test_morphing_alone_recovers_a_product():
 
 def test_training_in_chunks_is_least_squares_on_all_rows():
     frame, values = table(a + 2 * b, rows=200_000, noise=1)
-    rows, start = Rows(frame.to_numpy(), values, 1.0), network_of([1.0 * a + 1.0 * b], [a, b, c])
+    rows, start = Rows(frame.to_numpy(copy=True), values, 1.0), network_of([1.0 * a + 1.0 * b], [a, b, c])
     assert len(rows.parts(start)) > 1
     (fit,) = Trainer().fit([start], rows.parts(start))
     weights, (squares,), *_ = np.linalg.lstsq(frame[["a", "b"]], values)
@@ -63,12 +66,14 @@ def test_training_in_chunks_is_least_squares_on_all_rows():
 
 
 def test_relevance_finds_columns_that_largely_cancel():
-    u, v = np.random.default_rng(0).uniform(2, 3, (2, 60))
+    u, v = np.random.default_rng(0).uniform(1, 3, (2, 60))
     powers = [(i, j) for i in range(-4, 5) for j in range(-4, 5)]
-    found = most_relevant(np.array([u**i * v**j for i, j in powers]), (u - v) ** 2, np.zeros(len(powers)), 8)
+    found = most_relevant(np.array([u**i * v**j for i, j in powers]), (u - v) ** 2, np.abs(powers).sum(1), 8)
     assert {(2, 0), (1, 1), (0, 2)} <= {powers[place] for place in found}
 
 
 @parametrize_with_checks([MorphingRegressor(budget=0.3)])
-def test_scikit_learn_checks(estimator, check):
+def test_scikit_learn_checks(estimator, check, monkeypatch):
+    ticks = itertools.count()  # two fits must agree, so time passes only when the search looks at the clock
+    monkeypatch.setattr(deadline, "now", lambda: next(ticks) / 1000 if current_thread() is main_thread() else 0)
     check(estimator)

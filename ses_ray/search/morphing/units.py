@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -72,15 +72,24 @@ def random_complex(builder: Builder, z: int, degree: int, rng: np.random.Generat
     return complex_unit(builder, z, *(rng.normal(size=5) * [0.3, 1, 0.03, 0.7, 0.7]).tolist())
 
 
+def _without_quotient(network: Network, unit: Unit) -> Unit:
+    """`f(w*z)/(w*z) * z` as `f(w*z) / w`. The argument may read `w*z` from a unit of its own."""
+    if not isinstance(unit.operator, Quotient) or not unit.gate or not unit.argument:
+        return unit
+    ((z, share),), ((source, weight),) = unit.gate.items(), unit.argument.items()
+    scaling = {z: ONE} if source == z else network.units[source - network.first_unit].argument
+    if not scaling.get(z):
+        return unit
+    return Unit(Operator(unit.operator.form * Z), unit.argument, {0: float(share) / float(weight * scaling[z])})
+
+
 def elementary(network: Network) -> Network:
     """The same function as a formula that reads well: no quotient of two zeros, and no scaling of the inputs."""
-    flat = flattened(network.map_weights(lambda weight: float(weight) if isinstance(weight, sp.Float) else weight))
-    units, scalings = [], {}
-    for source, (operator, argument, gate) in enumerate(flat.units, flat.first_unit):
-        if isinstance(operator, Quotient) and gate:
-            ratio = float(gate[max(gate)]) / float(argument[max(gate)])
-            operator, gate = Operator(operator.form * Z), {0: ratio}
-        elif operator == IDENTITY and gate is None and len(argument) < 3 and max(argument) < flat.first_unit:
-            scalings[source] = argument
-        units.append(Unit(operator, argument, gate))
-    return substituted(Network(flat.inputs, tuple(units), flat.outputs), scalings)
+    plain = replace(network, units=tuple(_without_quotient(network, unit) for unit in network.units))
+    flat = flattened(plain.map_weights(lambda weight: float(weight) if isinstance(weight, sp.Float) else weight))
+    scalings = {
+        source: argument
+        for source, (operator, argument, gate) in enumerate(flat.units, flat.first_unit)
+        if operator == IDENTITY and gate is None and len(argument) < 3 and max(argument) < flat.first_unit
+    }
+    return substituted(flat, scalings)

@@ -16,6 +16,8 @@ from ses_ray.search.state import Search
 
 _TRIALS = 10
 _PARALLEL = 0.995
+_STEPS = 2
+_PROMISING = 0.05
 _GRID = np.array(
     [
         (rate, sign * shift + rate * edge)
@@ -42,31 +44,54 @@ class Curve(NamedTuple):
         return {**self.rest, network.inputs + len(network.units) + len(units): self.size}
 
 
+def _shapes(operator: Operator, places: np.ndarray, t: np.ndarray) -> np.ndarray:
+    return evaluate([operator.form], [Z], (places[:, :1] * t + places[:, 1:]).reshape(-1, 1)).reshape(len(places), -1)
+
+
+def _closest(shapes: np.ndarray, basis: np.ndarray, target: np.ndarray) -> tuple[int, float, float]:
+    """The shape that adds most to `basis`: its place, its size and the squared error that is left."""
+    own, left = shapes - shapes @ basis @ basis.T, target - target @ basis @ basis.T
+    sizes = own @ left / np.einsum("ij,ij->i", own, own)
+    errors = np.abs(left @ left - sizes * (own @ left))
+    best = int(np.argmin(np.where(np.isfinite(errors), errors, np.inf)))
+    return best, float(sizes[best]), float(errors[best])
+
+
+def _stepped(operator: Operator, place: np.ndarray, t: np.ndarray, basis: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """Rates and shifts along a Gauss-Newton step from `place`, which is the first of them."""
+    shape, moved = _shapes(operator, np.array([place, place + (0, 1e-6)]), t)
+    slope = (moved - shape) / 1e-6
+    columns = np.nan_to_num(np.column_stack([shape, slope * t, slope, basis]), posinf=0, neginf=0)
+    size, *step = np.linalg.lstsq(columns, target, rcond=1e-6)[0][:3]
+    return place + np.array([[0], [0.5], [1]]) * np.nan_to_num(step / size)
+
+
+@np.errstate(all="ignore")
 def curves(search: Search, values: Values, carrier: Port, target: np.ndarray) -> list[Curve]:
     """Each operator's best fit to `target` as a function of `carrier`, without and with a linear term; best first."""
     z = values.of(carrier)
-    if not (np.ptp(z) > 0 and np.ptp(target) > 0):
+    if not (0 < np.ptp(z) < np.inf and 0 < np.ptp(target) < np.inf):
         return []
     span = combined((2 / float(np.ptp(z)), carrier), (-1 - 2 * float(z.min() / np.ptp(z)), {0: ONE}))
     t, found = values.of(span), []
     bases = [np.linalg.qr(np.vander(t, count, increasing=True)) for count in (1, 2)]
     for operator in search.vocabulary.operators:
-        shapes = evaluate([operator.form], [Z], (_GRID[:, :1] * t + _GRID[:, 1:]).reshape(-1, 1)).reshape(
-            len(_GRID), -1
-        )
+        on_grid = _shapes(operator, _GRID, t)
         for basis, triangle in bases[: 1 if operator == IDENTITY else 2]:
-            own, left = shapes - shapes @ basis @ basis.T, target - target @ basis @ basis.T
-            sizes = own @ left / np.einsum("ij,ij->i", own, own)
-            errors = np.nan_to_num(left @ left - sizes * (own @ left), nan=np.inf, neginf=np.inf)
-            if np.isfinite(errors[best := errors.argmin()]):
-                bias, *slope = np.linalg.solve(triangle, (target - sizes[best] * shapes[best]) @ basis).tolist()
-                argument = combined((float(_GRID[best, 0]), span), (float(_GRID[best, 1]), {0: ONE}))
+            places, shapes = _GRID, on_grid
+            best, size, error = _closest(shapes, basis, target)
+            # Between the grid's points the true function may fit worse than a flexible one that is wrong.
+            for _ in range(_STEPS if error < _PROMISING * np.var(target) * len(t) else 0):
+                places = _stepped(operator, places[best], t, basis, target)
+                shapes = _shapes(operator, places, t)
+                best, size, error = _closest(shapes, basis, target)
+            if np.isfinite(error):
+                bias, *slope = np.linalg.solve(triangle, (target - size * shapes[best]) @ basis).tolist()
+                argument = combined((float(places[best, 0]), span), (float(places[best, 1]), {0: ONE}))
                 rest = combined((bias, {0: ONE}), *((rate, span) for rate in slope))
                 # A linear term or an unusual function has to earn its place.
-                error = (abs(errors[best]) / (np.var(target) * len(t)) + 1e-6) * operator.cost * (10 if slope else 1)
-                found.append(
-                    Curve(error / (10 if operator == IDENTITY else 1), operator, argument, float(sizes[best]), rest)
-                )
+                error = (error / (np.var(target) * len(t)) + 1e-6) * operator.cost * (10 if slope else 1)
+                found.append(Curve(error / (10 if operator == IDENTITY else 1), operator, argument, size, rest))
     return sorted(found, key=lambda curve: curve.error)
 
 

@@ -44,15 +44,14 @@ def _joined(inputs: int, units: list[Unit], g: Port, h: Port, product: bool) -> 
     return Network(inputs, tuple(units), (combined((ONE, g), (ONE, h)),))
 
 
-def _polynomials(inputs: int, first: Port, second: Port, level: float, product: bool) -> Network:
+def _polynomials(inputs: int, directions: tuple[Port, Port], level: float, power: int, product: bool) -> Network:
+    """Each starts close to one `power` of its direction."""
     units: list[Unit] = []
     sides: list[Port] = []
-    for direction in (first, second):
+    for direction, size in zip(directions, (level, 1.0), strict=True):
         z = inputs + len(units) + 1
         units += [Unit(IDENTITY, direction), *(Unit(Operator(Z**k), {z: ONE}) for k in range(2, _DEGREE + 1))]
-        sides.append(
-            {0: 1.0 if sides else level} | dict.fromkeys(range(z, z + _DEGREE), 1e-3 if sides else 1e-3 * level)
-        )
+        sides.append({s: size * (1 if k == power else 1e-3) for k, s in enumerate([0, *range(z, z + _DEGREE)])})
     return _joined(inputs, units, sides[0], sides[1], product)
 
 
@@ -72,11 +71,10 @@ def template(search: Search, network: Network, values: Values) -> Iterator[Netwo
         return
     a, b = directions
     turns = [(float(np.cos(angle)), float(np.sin(angle))) for angle in np.arange(_ANGLES) * np.pi / (2 * _ANGLES)]
+    pairs = [(combined((c, a), (s, b)), combined((-s, a), (c, b))) for c, s in turns]
     residual, level = _values_at(points, target), float(np.abs(target).mean())
     for product in (False, True):
-        starts = [
-            _polynomials(inputs, combined((c, a), (s, b)), combined((-s, a), (c, b)), level, product) for c, s in turns
-        ]
+        starts = [_polynomials(inputs, pair, level, power, product) for pair in pairs for power in range(1 + product)]
         fitted, loss = min(search.fit(starts, residual, Effort(steps=32)), key=lambda fit: fit.loss)
         if not loss < 1e-2:
             continue
