@@ -88,7 +88,7 @@ def _rates(pencil: np.ndarray) -> list[tuple[complex, int]]:
 
 
 def rates_of(search: Search, axis: int, families: Sequence[Sequence[Term]]) -> list[list[tuple[complex, int]]]:
-    """For each family of shapes, the rates along `axis` at which sums of them solve the equations, and their repeats."""
+    """For each family of shapes, the rates along `axis` at which their sums solve the equations, with repeats."""
     collocation, width = search.collocation, search.collocation.widths[axis]
     points = collocation.scatter(24 if len(collocation.box) > 1 else 1, search.rng)
     residual = Residual([collocation.block(form, points) for form in search.clues.equations])

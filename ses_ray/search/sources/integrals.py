@@ -37,6 +37,10 @@ class _Plane:
     def integral(self, integrand: sp.Expr, symbol: sp.Symbol) -> sp.Expr:
         """From the start. Each logarithm is taken relative to its value there, which keeps it real."""
         found = sp.integrate(sp.factor_terms(sp.expand_power_exp(integrand)), symbol, conds="none")
+        if found.has(sp.Integral):
+            found = sp.integrate(integrand.rewrite(sp.exp).cancel(), symbol, conds="none")
+        if found.has(sp.Integral):
+            return sp.nan
         origin = {symbol: self.start[symbol]}
         logs = [call for call in found.atoms(sp.log) if call.has(symbol) and not found.coeff(call).has(symbol)]
         plain = sp.expand_mul(found)
@@ -84,7 +88,7 @@ def _without_logarithms(zero: sp.Expr, y: sp.Symbol) -> sp.Expr:
 
 def _formulas(plane: _Plane, m: sp.Expr, n: sp.Expr) -> list[sp.Expr]:
     zero = _first_integral(plane, m, n)
-    if zero is None or zero.has(sp.Integral, sp.nan, sp.zoo):
+    if zero is None or zero.has(sp.nan, sp.zoo):
         return []
     found = itertools.islice(isolated(_without_logarithms(zero, plane.y), plane.y), _MOST)
     return [formula for formula in found if not formula.has(sp.I, sp.zoo, sp.nan)]

@@ -37,13 +37,9 @@ def _normal_solutions(invariant: sp.Expr, x: sp.Symbol, shifts: Sequence[sp.Expr
     invariant = sp.expand(sp.cancel(invariant) if invariant.is_rational_function(x) else invariant)
     if invariant.is_number:
         angle = sp.sqrt(abs(invariant)) * x
-        return (
-            [sp.S.One, x]
-            if invariant == 0
-            else [sp.cos(angle), sp.sin(angle)]
-            if invariant > 0
-            else [sp.exp(angle), sp.exp(-angle)]
-        )
+        if invariant == 0:
+            return [sp.S.One, x]
+        return [sp.cos(angle), sp.sin(angle)] if invariant > 0 else [sp.exp(angle), sp.exp(-angle)]
     if degree(invariant) == 1:
         slope = invariant.diff(x)
         argument = sp.expand_mul(-invariant / abs(slope) ** sp.Rational(2, 3))
@@ -96,8 +92,9 @@ def _linear(search: Search, relation: Relation) -> Iterator[Sequence[Network]]:
         yield list(dictionary.fits(5, tolerance=1e-11, promising=1e-6))
 
 
-def _slopes(first: sp.Expr, second: sp.Expr, x: sp.Symbol) -> list[sp.Expr]:
+def _slopes(pair: Sequence[sp.Expr], x: sp.Symbol) -> list[sp.Expr]:
     """`w'/w` for several sums `w` of the two solutions. A sum of waves is one wave with a phase."""
+    first, second = pair
     for wave in first.atoms(sp.cos):
         if (envelope := first / wave) == second / sp.sin(angle := wave.args[0]):
             steady = sp.cancel(envelope.diff(x) / envelope)
@@ -111,7 +108,7 @@ def _riccati(search: Search, a: sp.Expr, b: sp.Expr, c: sp.Expr) -> Iterator[Seq
     (x,) = search.problem.variables
     p, q = sp.cancel(-b - c.diff(x) / c), sp.cancel(a * c)
     if pair := search.deadline.within(_SYMPY_SECONDS).attempt(lambda: _solutions(search, p, q)):
-        fits = search.fit([search.network([-slope / c]) for slope in _slopes(*pair, x)], effort=Effort(enough=1e-25))
+        fits = search.fit([search.network([-slope / c]) for slope in _slopes(pair, x)], effort=Effort(enough=1e-25))
         yield [min(fits, key=lambda fit: fit.loss).network]
 
 
