@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import re
 import resource
 import time
 import zlib
@@ -46,7 +47,9 @@ def sampled(entry: dict[str, Any], rows: int, noise: float, seed: int) -> Table:
     box = np.array(list(entry["ranges"].values()), float)
     inputs = rng.uniform(*box.T, (rows + TEST_ROWS, len(box)))
     problem = data_problem(box.T, np.zeros(2), list(entry["ranges"]), "target")
-    formula = parse_solution(f"target = {entry['formula']}", problem)["target"]
+    symbols = {name: variable.name for name, variable in zip(entry["ranges"], problem.variables, strict=True)}
+    text = re.sub(r"\w+", lambda word: symbols.get(word[0], word[0]), entry["formula"])
+    formula = parse_solution(f"target = {text}", problem)["target"]
     values = evaluate([formula], problem.variables, inputs)[0] * 10 ** rng.uniform(-3, 3)
     inputs = inputs[:, rng.permutation(len(box))]
     noisy = values[:rows] + noise * np.sqrt(np.mean(values**2)) * rng.normal(size=rows)
