@@ -110,6 +110,8 @@ def modes(search: Search) -> list[Term]:
         across = [term for term in across if len(variables_of(term)) + 1 >= min(len(clues.axes), 2)]
         related = {frozenset(kin): kin for kin in map(family, [(), *across[:_MOST_SHAPES]])}
         families = [kin for kin in related.values() if len(kin) <= 16]
+        if 2 < len(clues.axes) < 5 and clues.order == 1:  # a flow turns the coordinates into each other
+            families.append([(), *((variables[other],) for other in clues.axes if other != axis)])
         span = search.collocation.box[axis] - float((along - clues.bases[axis]).xreplace({along: 0}))
         for kin, rates in zip(families, rates_of(search, axis, families), strict=True):
             for rate, repeats in rates:

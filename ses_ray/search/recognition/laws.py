@@ -50,31 +50,44 @@ def _exponents(count: int) -> np.ndarray:
     return np.array(list(found)[:_MOST_MONOMIALS]).reshape(-1, count)
 
 
-def _rational_law(values: np.ndarray, factors: Sequence[sp.Expr], table: np.ndarray) -> sp.Expr | None:
-    """`v = P + v*Q` for sparse sums P and Q of monomials, with v the values or their squares."""
+def _sums(
+    target: np.ndarray, multipliers: Sequence[np.ndarray | float], factors: Sequence[sp.Expr], table: np.ndarray
+) -> list[sp.Expr] | None:
+    """Sparse sums of monomials, one for each multiplier, whose products with them add up to `target`."""
     exponents = _exponents(len(factors))
+    monomials = np.prod(table ** exponents[:, :, None], axis=1)
+    columns = np.vstack([monomials * multiplier for multiplier in multipliers]) / np.abs(target)
+    columns[np.isclose(columns, np.sign(target), rtol=1e-13, atol=0).all(1) & (len(multipliers) > 1)] = 0
+    costs = np.tile(np.abs(exponents).sum(1), len(multipliers)).astype(float)
+    fit = sparse_fit(columns, np.sign(target), _TOLERANCE, 5, costs)
+    shorter = least_squares(columns, np.sign(target), fit.chosen[:-1] or [0])
+    if fit.error > _TOLERANCE or shorter.error <= 1e3 * _TOLERANCE:
+        return None
+    sums = [sp.S.Zero] * len(multipliers)
+    for column, weight in zip(fit.chosen, fit.coefficients.tolist(), strict=True):
+        owner, row = divmod(column, len(exponents))
+        powers = (factor ** int(power) for factor, power in zip(factors, exponents[row], strict=True))
+        sums[owner] += sp.Mul(_simple(weight) if abs(weight) > 1e-4 else weight, *powers)
+    return sums
+
+
+def _rational_law(values: np.ndarray, factors: Sequence[sp.Expr], table: np.ndarray) -> sp.Expr | None:
+    """`v = P + v*Q` for sparse sums P and Q of monomials, with v a power of the values."""
     for power, ratio in ((1, False), (2, False), (-1, False), (-2, False), (1, True), (2, True), (3, True)):
         target = values**power
-        monomials = np.prod(table ** exponents[:, :, None], axis=1)
-        columns = np.vstack([monomials, monomials[1:] * target]) if ratio else monomials
-        costs = np.abs(np.vstack([exponents, exponents[1:]])).sum(1)[: len(columns)].astype(float)
-        fit = sparse_fit(columns / np.abs(target), np.sign(target), _TOLERANCE, 5, costs)
-        if (
-            fit.error <= _TOLERANCE
-            and least_squares(columns / np.abs(target), np.sign(target), fit.chosen[:-1] or [0]).error
-            > 1e3 * _TOLERANCE
-        ):
-            top, bottom = sp.S.Zero, sp.S.One
-            for column, weight in zip(fit.chosen, fit.coefficients.tolist(), strict=True):
-                row = exponents[column if column < len(exponents) else column - len(exponents) + 1]
-                term = sp.Mul(
-                    _simple(weight) if abs(weight) > 1e-4 else weight,
-                    *(f ** int(p) for f, p in zip(factors, row, strict=True)),
-                )
-                top, bottom = (top + term, bottom) if column < len(exponents) else (top, bottom - term)
-            if top != 0:
-                return (top / bottom) ** sp.Rational(1, power) * (int(np.sign(values[0])) if power % 2 == 0 else 1)
+        if (sums := _sums(target, [1.0, target][: 1 + ratio], factors, table)) and sums[0] != 0:
+            sign = int(np.sign(values[0])) if power % 2 == 0 else 1
+            return sign * (sums[0] / (1 - sum(sums[1:]))) ** sp.Rational(1, power)
     return None
+
+
+def _quadratic_law(values: np.ndarray, parameters: Sequence[sp.Symbol], table: np.ndarray) -> sp.Expr | None:
+    """A root of `v**2 = P + v*Q`, as the rates of a second-order equation are."""
+    if not (sums := _sums(values**2, [1.0, values], parameters, table)):
+        return None
+    middle = sums[1] / 2
+    side = np.sign(values[0] - evaluate([middle], parameters, table.T[:1])[0, 0])
+    return middle + int(side) * sp.sqrt(sp.expand(middle**2 + sums[0]))
 
 
 def law(
@@ -96,4 +109,4 @@ def law(
         if found is not None:
             break
         found = _rational_law(values, [factors[row] for row in rows], table[rows])
-    return found
+    return _quadratic_law(values, parameters, points.T) if found is None else found

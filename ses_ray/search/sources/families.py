@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 import sympy as sp
 
+from ses_ray.core.builder import Builder
 from ses_ray.core.levenberg import Effort
-from ses_ray.core.network import Network
+from ses_ray.core.network import IDENTITY, Network
 from ses_ray.search.auto import run_sources
 from ses_ray.search.recognition.laws import law
 from ses_ray.search.sources import faces, roots, special, terms, values
@@ -37,6 +38,21 @@ def parameter_axes(search: Search) -> list[int]:
         if all(site[axis] == variable for site in sites)
         and not any(reading.orders[axis] for form in search.collocation.forms for reading in form.readings)
     ]
+
+
+def _tied(search: Search, formulas: Sequence[sp.Expr]) -> Network:
+    """One weight for each rate, wherever it stands. Apart, two copies can drift while the residual barely shows it."""
+    builder, rates = Builder(search.problem.variables), {}
+    inner = (number for formula in formulas for call in formula.atoms(sp.Function) for number in call.atoms(sp.Float))
+    ties = {}
+    for number in sp.ordered(set(inner)):
+        size = next((known for known in rates if math.isclose(known, abs(number), rel_tol=1e-7)), float(abs(number)))
+        if size not in rates:
+            rates[size] = sp.Dummy(real=True)
+            builder.name(rates[size], builder.add(IDENTITY, {0: size}))
+        ties[number] = sp.sign(number) * rates[size]
+    tied = (f.xreplace({call: call.xreplace(ties) for call in f.atoms(sp.Function)}) for f in formulas)
+    return builder.network([builder.port(formula) for formula in tied])
 
 
 def _follow(search: Search, network: Network, axes: list[int], centre: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -111,8 +127,8 @@ def propose(search: Search) -> Iterator[Sequence[Network]]:
     box = search.collocation.box[axes]
     centre = box[:, 0] + search.rng.uniform(0.3, 0.6, len(axes)) * (box[:, 1] - box[:, 0])
     fixed = {search.problem.variables[axis]: sp.Float(value) for axis, value in zip(axes, centre, strict=True)}
-    member = search.about(replace(sliced(search.problem, fixed)))
+    member = search.about(sliced(search.problem, fixed))
     for candidate in itertools.islice(run_sources(member, _MEMBER), _MOST_FORMS):
-        network = search.network(list(member.solution(candidate.network).values()))
+        network = _tied(search, list(member.solution(candidate.network).values()))
         if (general := _general(search, network, axes, centre)) is not None:
             yield [general]

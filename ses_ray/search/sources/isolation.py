@@ -53,6 +53,27 @@ def _undone(kernel: sp.Expr, value: sp.Expr, unknown: sp.Symbol) -> list[sp.Expr
     return [kernel.args[0] - inverse for inverse in _INVERSES.get(type(kernel), lambda _: [])(value)]
 
 
+def _lambert_roots(zero: sp.Expr, unknown: sp.Symbol) -> list[sp.Expr]:
+    """Where the unknown stands in one exponential or logarithm, and to the first power beside it."""
+    zero = zero.replace(lambda e: e.is_Pow and e.exp.has(unknown), lambda e: sp.exp(e.exp * sp.log(e.base), evaluate=False))
+    calls, stand_in = [call for call in zero.atoms(sp.exp, sp.log) if call.has(unknown)], sp.Dummy(real=True)
+    if len(calls) != 1 or (rate := calls[0].args[0].diff(unknown)).has(unknown):
+        return []
+    start = calls[0].args[0].xreplace({unknown: 0})
+    if isinstance(calls[0], sp.log):
+        back = (sp.exp(stand_in) - start) / rate
+        roots = _lambert_roots(zero.xreplace({calls[0]: stand_in, unknown: back}), stand_in)
+        return [found for root in roots for found in isolated(zero.xreplace({calls[0]: root}), unknown)]
+    top = sp.together(zero.xreplace({calls[0]: stand_in})).as_numer_denom()[0].as_poly(stand_in, unknown)
+    if top is None or top.degree_list() != (1, 1):
+        return []
+    a, b, c, d = map(top.coeff_monomial, (stand_in * unknown, stand_in, unknown, 1))
+    if a == 0:  # dividing by the exponential gives the other case
+        a, b, c, d, rate, start = c, d, a, b, -rate, -start
+    argument = -d * rate / a * sp.exp(sp.expand(rate * b / a - start))
+    return [(sp.LambertW(argument, branch)) / rate - b / a for branch in (0, -1)] if c == 0 else []
+
+
 def isolated(zero: sp.Expr, unknown: sp.Symbol) -> Iterator[sp.Expr]:
     """Finds a part through which alone the unknown enters, and in which the equation is a low polynomial."""
     parts = [part for part in sp.preorder_traversal(zero) if (part.is_Pow or part.is_Function) and part.has(unknown)]
@@ -71,6 +92,7 @@ def isolated(zero: sp.Expr, unknown: sp.Symbol) -> Iterator[sp.Expr]:
                         found for shorter in _undone(kernel, root, unknown) for found in isolated(shorter, unknown)
                     )
             return
+    yield from _lambert_roots(zero, unknown)
 
 
 def propose(search: Search) -> Iterator[Sequence[Network]]:

@@ -1,8 +1,9 @@
-"""Bessel and Airy functions, read from the normal form `w'' + I*w = 0` of a second-order or Riccati equation."""
+"""Solutions read from the normal form `w'' + I*w = 0` of a second-order or Riccati equation: Bessel, Airy, waves."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import sympy as sp
 
@@ -81,9 +82,39 @@ def _solutions(search: Search, p: sp.Expr, q: sp.Expr) -> list[sp.Expr]:
     return [sp.powsimp(sp.powdenest(factor * solution, force=True)) for solution in normal]
 
 
-def _linear(search: Search, relation: Relation) -> Iterator[Sequence[Network]]:
+def _coefficients(relation: Relation) -> list[sp.Expr]:
+    """`p`, `q` and `g` of `y'' + p*y' + q*y = g`."""
     slopes = {probe.orders[0]: relation.residual.diff(probe.symbol) for probe in relation.probes}
-    p, q = (sp.cancel(slopes.get(order, 0) / slopes[2]) for order in (1, 0))
+    forcing = -relation.residual.xreplace({probe.symbol: sp.S.Zero for probe in relation.probes})
+    return [*(sp.cancel(slopes.get(order, 0) / slopes[2]) for order in (1, 0)), forcing / slopes[2]]
+
+
+def _by_variation(search: Search, p: sp.Expr, q: sp.Expr, forcing: sp.Expr) -> sp.Expr | None:
+    """The general solution, with trained weights on its free part."""
+    (x,) = search.problem.variables
+    if not (pair := _solutions(search, p, q)):
+        return None
+    first, second = pair
+    wronskian = sp.trigsimp(sp.expand(first * second.diff(x) - second * first.diff(x)))
+    a, b = (sp.integrate(sp.powsimp(sp.expand(w * forcing / wronskian)), x, conds="none") for w in (-second, first))
+    general = (a + 0.1) * first + (b + 0.1) * second
+    return None if general.has(sp.Integral, sp.I) else general.replace(sp.log, lambda z: sp.log(abs(z)))
+
+
+def propose_forced(search: Search) -> Iterator[Sequence[Network]]:
+    """Variation of parameters, for a forced linear equation of second order."""
+    problem, forms = search.problem, search.clues.equations
+    if not len(problem.variables) == len(problem.unknowns) == len(forms) == len(forms[0].sites) == 1:
+        return
+    if forms[0].linear and search.clues.order == 2:
+        p, q, forcing = _coefficients(forms[0].relation)
+        work = partial(_by_variation, search, p, q, forcing)
+        if forcing != 0 and (general := search.deadline.within(_SYMPY_SECONDS).attempt(work)) is not None:
+            yield [search.network([general])]
+
+
+def _linear(search: Search, relation: Relation) -> Iterator[Sequence[Network]]:
+    p, q, _ = _coefficients(relation)
     if not (p.is_number and q.is_number) and (
         pair := search.deadline.within(_SYMPY_SECONDS).attempt(lambda: _solutions(search, p, q))
     ):

@@ -139,7 +139,7 @@ def propose(search: Search) -> Iterator[Sequence[Network]]:
         for axis in clues.axes
     }
     given = {(face.axis, face.place, face.unknown): face.value for face in clues.faces}
-    for axis in sorted(places, key=lambda axis: len(places[axis]))[:2]:
+    for axis in sorted(places, key=lambda axis: len(places[axis]) or 3)[:2]:
         ends = problem.domain[problem.variables[axis]]
         options = {
             p: [given.get((axis, p, u), sp.S.Zero) for u in range(len(problem.unknowns))]

@@ -95,7 +95,7 @@ class _Tracer:
         compute = BALLS.function(function)
 
         def slopes(node: Node) -> list[Node]:
-            return _slopes(function, len(node.args))(*node.args)
+            return _slopes(function.sympy, len(node.args))(*node.args)
 
         return lambda *args: (
             args[0].once(function.name, compute, slopes) if len(args) == 1 else Node(compute, args, slopes)
@@ -107,10 +107,10 @@ _powers = cache(BALLS.power)
 
 
 @cache
-def _slopes(function: Function, arity: int) -> Program:
+def _slopes(function: type[sp.Expr], arity: int) -> Program:
     """SymPy's derivative rules. An order or a branch counts as fixed."""
     args = sp.symbols(f"_z:{arity}", real=True)
-    call = function.sympy(*args)
+    call = function(*args)
     if function is sp.Pow:
         return Program(args, [args[1] * args[0] ** (args[1] - 1), call * sp.log(args[0])], _TRACER)
     moving = args[0 if function is sp.LambertW else -1]
