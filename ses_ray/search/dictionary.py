@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 import torch
@@ -10,7 +10,8 @@ from torch import Tensor
 
 from ses_ray.core.network import Network
 from ses_ray.core.residual import Residual
-from ses_ray.search.sparse import SparseFit, harms, sparse_fit, thinned, unit_rows
+from ses_ray.search.relevance import most_relevant
+from ses_ray.search.sparse import SparseFit, harms, least_squares, sparse_fit, thinned, unit_rows
 from ses_ray.search.state import Search
 from ses_ray.search.term_jets import network_of_terms, term_jets
 from ses_ray.search.terms import Term, distinct, variables_of
@@ -35,9 +36,15 @@ def _sharp(columns: np.ndarray, target: np.ndarray, fit: SparseFit) -> list[Spar
     return []
 
 
+def weighed_fit(columns: np.ndarray, target: np.ndarray, tolerance: float, most: int, costs: np.ndarray) -> SparseFit:
+    """As `sparse_fit`, from all columns at once. It is slower, and finds terms that only help together."""
+    fit = least_squares(columns, target, most_relevant(columns, target, costs, most).tolist())
+    return thinned(columns, target, fit.chosen, max(tolerance, 1.1 * fit.error))
+
+
 class Dictionary:
-    def __init__(self, search: Search, residual: Residual) -> None:
-        self._search, self._residual = search, residual
+    def __init__(self, search: Search, residual: Residual, choose: Callable[..., SparseFit] = sparse_fit) -> None:
+        self._search, self._residual, self._choose = search, residual, choose
         self.terms: list[Term] = []
         self._jets = residual.inputs[:0]
         self._seen: set[Term] = set()
@@ -85,12 +92,12 @@ class Dictionary:
             used &= np.isfinite(target)
             if not target[used].any() or self._search.deadline.passed:
                 return
-            fit = sparse_fit(columns[:, used], target[used], tolerance, min(most, used.sum() // 2), costs)
+            fit = self._choose(columns[:, used], target[used], tolerance, min(most, used.sum() // 2), costs)
             if fit.error < promising:
                 yield from (self._network(f, owners, rows) for f in _sharp(columns[:, used], target[used], fit))
             elif fit.error > _HOPELESS and (fit.error > last_error / 1.5 or not used.all()):
                 return
-            last_error = fit.error if used.all() else np.inf
+            last_error = fit.error if used.all() and outputs.any() else np.inf
             previous, outputs, used = outputs, torch.zeros_like(outputs), np.ones_like(used)
             for column, weight in zip(fit.chosen, fit.coefficients, strict=True):
                 outputs[0, owners[column]] += weight * self._jets[rows[column]]

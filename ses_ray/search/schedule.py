@@ -58,6 +58,7 @@ SOURCES: dict[str, Source] = {
     "split": split.propose,
     "reframed": propose_reframed,
     "products": terms.propose_products,
+    "together": terms.propose_together,
     "tracks": tracks.propose,
     "characteristics": characteristics.propose,
     "carried": cauchy.propose_carried,

@@ -10,8 +10,8 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from ses_ray import MorphingRegressor, deadline
 from ses_ray.core.builder import network_of
 from ses_ray.core.training import Trainer
-from ses_ray.search.regression.relevance import most_relevant
 from ses_ray.search.regression.rows import Rows
+from ses_ray.search.relevance import most_relevant
 
 a, b, c = sp.symbols("a b c")
 

@@ -16,8 +16,8 @@ from ses_ray.core.network import Network, Port
 from ses_ray.operators import OPERATORS, Operator, Z
 from ses_ray.operators.arrays import evaluate
 from ses_ray.search.regression.lattice import ball, distinct, power_law, power_products
-from ses_ray.search.regression.relevance import most_relevant
 from ses_ray.search.regression.rows import Rows
+from ses_ray.search.relevance import most_relevant
 from ses_ray.search.rewrites.editing import ONE, combined
 from ses_ray.search.sparse import SparseFit, harms, least_squares, thinned
 from ses_ray.search.state import Search

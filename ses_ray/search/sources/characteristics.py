@@ -36,8 +36,12 @@ def _paths(search: Search, face: Face, level: sp.Symbol) -> Problem | None:
     equations = []
     for unknown, top in ((place, speed), (value, -relation.residual.xreplace({u_t: 0, u_x: 0}))):
         slope, right = Probe(sp.Dummy(real=True), unknown, (1, 0, 0), unknown.args), (top / lead).xreplace({x: here})
-        equations.append(Relation(unknown.name, slope.symbol, right, (slope, *(p for p in reads if right.has(p.symbol)))))
-    starts = tuple(pinned(unknown, (0, 0, 0), (face.place, x, level), at) for unknown, at in ((place, x), (value, level)))
+        equations.append(
+            Relation(unknown.name, slope.symbol, right, (slope, *(p for p in reads if right.has(p.symbol))))
+        )
+    starts = tuple(
+        pinned(unknown, (0, 0, 0), (face.place, x, level), at) for unknown, at in ((place, x), (value, level))
+    )
     far, (low, high) = max(problem.domain[t], key=lambda end: abs(end - face.place)), problem.domain[x]
     size = sp.Rational(f"{search.collocation.amplitudes[0]:.2g}")
     domain = {
@@ -51,7 +55,7 @@ def _paths(search: Search, face: Face, level: sp.Symbol) -> Problem | None:
 def _plain(formula: sp.Expr) -> sp.Expr:
     """With fractions for the decimals that are simple ones, so that terms cancel."""
     near = {number: sp.Rational(number).limit_denominator(1000) for number in formula.atoms(sp.Float)}
-    return formula.xreplace({number: r for number, r in near.items() if abs(r - number) < 1e-10 * abs(number)})
+    return formula.xreplace({number: r for number, r in near.items() if abs(r - number) < 1e-9 * abs(number)})
 
 
 def propose(search: Search) -> Iterator[Sequence[Network]]:

@@ -32,7 +32,9 @@ def _polynomial_roots(coefficients: Sequence[sp.Expr]) -> list[sp.Expr]:
         return [-coefficients[1] / coefficients[0]]
     if len(coefficients) == 3:
         a, b, c = coefficients
-        return [(sign * sp.sqrt(sp.factor(b**2 - 4 * a * c)) - b) / (2 * a) for sign in (1, -1)]
+        halves = [(sign * sp.sqrt(sp.factor(b**2 - 4 * a * c)) - b) / 2 for sign in (1, -1)]
+        # The second spelling has no hole where `a` is 0.
+        return [half / a for half in halves] + [c / half for half in halves if a.free_symbols and b != 0 and c != 0]
     if len(coefficients) == 4:
         b, c, d = (coefficient / coefficients[0] for coefficient in coefficients[1:])
         p, q = c - b**2 / 3, d + 2 * b**3 / 27 - b * c / 3
@@ -55,7 +57,9 @@ def _undone(kernel: sp.Expr, value: sp.Expr, unknown: sp.Symbol) -> list[sp.Expr
 
 def _lambert_roots(zero: sp.Expr, unknown: sp.Symbol) -> list[sp.Expr]:
     """Where the unknown stands in one exponential or logarithm, and to the first power beside it."""
-    zero = zero.replace(lambda e: e.is_Pow and e.exp.has(unknown), lambda e: sp.exp(e.exp * sp.log(e.base), evaluate=False))
+    zero = zero.replace(
+        lambda e: e.is_Pow and e.exp.has(unknown), lambda e: sp.exp(e.exp * sp.log(e.base), evaluate=False)
+    )
     calls, stand_in = [call for call in zero.atoms(sp.exp, sp.log) if call.has(unknown)], sp.Dummy(real=True)
     if len(calls) != 1 or (rate := calls[0].args[0].diff(unknown)).has(unknown):
         return []

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import sympy as sp
 
 from ses_ray.core.network import Network
-from ses_ray.search.dictionary import Dictionary
+from ses_ray.search.dictionary import Dictionary, weighed_fit
+from ses_ray.search.sparse import SparseFit, sparse_fit
 from ses_ray.search.state import Search
 from ses_ray.search.terms import Term, degree, distinct, family, monomials, products, variables_of
 
@@ -51,8 +52,10 @@ def _crossed(search: Search, terms: Sequence[Term]) -> Iterator[Term]:
         yield from itertools.islice(products(rest, [*own, (base,), (sp.Pow(base, 2),)]), _MOST_NEW // 2)
 
 
-def _pursue(search: Search, tiers: Iterator[Iterable[Term]]) -> Iterator[Sequence[Network]]:
-    dictionary = Dictionary(search, search.fine_residual)
+def _pursue(
+    search: Search, tiers: Iterator[Iterable[Term]], choose: Callable[..., SparseFit] = sparse_fit
+) -> Iterator[Sequence[Network]]:
+    dictionary = Dictionary(search, search.fine_residual, choose)
     most = 10 + min(2 * len(search.clues.terms), 24) * len(search.problem.unknowns) + len(search.problem.variables)
     for tier in tiers:
         if dictionary.extend(itertools.islice(tier, _MOST_NEW)):
@@ -68,3 +71,9 @@ def propose_products(search: Search) -> Iterator[Sequence[Network]]:
     """A wider and slower dictionary."""
     if search.problem.variables:
         yield from _pursue(search, _far(search))
+
+
+def propose_together(search: Search) -> Iterator[Sequence[Network]]:
+    """The near terms again, where a greedy choice goes astray: in coupled systems and under nonlinear forcing."""
+    if search.problem.variables:
+        yield from _pursue(search, _near(search), weighed_fit)
