@@ -1,4 +1,4 @@
-"""One problem of each kind that `auto` claims, against a solution written by hand."""
+"""One problem of each kind that `auto` claims, against a solution known beforehand."""
 
 import numpy as np
 import pytest
@@ -25,6 +25,22 @@ KINDS = {
     "heat": (["u_t = u_xx/10", "u(x,0) = 3*sin(pi*x)", "u(0,t) = u(1,t) = 0"], STRIP, "3*exp(-pi**2*t/10)*sin(pi*x)"),
     "front": (["u_t + u*u_x = u_xx", "u(x,0) = 1 - tanh(x/2)"], STRIP, "1 - tanh((x - t)/2)"),
     "kernel": (["u_t = u_xx", "u(x,0) = exp(-x**2)"], STRIP, "exp(-x**2/(1 + 4*t))/sqrt(1 + 4*t)"),
+    "first integral": (["y' = (x - y + 1)/(x + y + 3)", "y(0) = 0"], UNIT, "sqrt(2*x**2 + 8*x + 9) - x - 3"),
+    "variation": (
+        ["y'' - 2*y' + y = exp(x)/(1 + x**2)", "y(0) = y'(0) = 0"],
+        UNIT,
+        "exp(x)*(x*atan(x) - log(1 + x**2)/2)",
+    ),
+    "riccati": (["y' = exp(x)*(1 - y**2)", "y(0) = tanh(3)"], UNIT, "tanh(exp(x) + 2)"),
+    "damped family": (
+        ["y_xx + 2*z*y_x + y = 0", "y(0, z) = 0", "y_x(0, z) = 1"],
+        {"x": [0, 1], "z": [0.1, 0.9]},
+        "exp(-z*x)*sin(x*sqrt(1 - z**2))/sqrt(1 - z**2)",
+    ),
+    "inverse": (["y*exp(t*y) = x"], {"x": [1, 2], "t": [1, 2]}, "LambertW(t*x)/t"),
+    "two waves": (["u_tt = u_xx", "u(x,0) = 0", "u_t(x,0) = 2/(1 + x**2)"], STRIP, "atan(x + t) - atan(x - t)"),
+    "characteristics": (["u_t + x**2*u_x = 0", "u(x,0) = sin(x)"], STRIP, "sin(x/(1 + x*t))"),
+    "rotation": (["u_t - y*u_x + x*u_y = 0", "u(x,y,0) = tanh(x)"], STRIP | {"y": [0, 1]}, "tanh(x*cos(t) + y*sin(t))"),
     "homogeneous": (["y' = y"], UNIT, "exp(x)"),
 }
 
@@ -50,6 +66,14 @@ def test_a_coupled_system():
     assert best.status == "exact"
     same(best.sympy("u"), "exp(exp(-x) - 1)")
     same(best.sympy("v"), "exp(-x)")
+
+
+def test_a_system_whose_terms_only_help_together():
+    equations = ["E_t = G_x - H_y", "H_t = -E_y", "G_t = E_x"]
+    start = ["E(x,y,0) = sin(3*x)*sin(4*y)", "H(x,y,0) = 0", "G(x,y,0) = 0"]
+    best = ses_ray.solve(equations, start, domain=STRIP | {"y": [0, 1]}).best
+    assert best.status == "exact"
+    same(best.sympy("E"), "sin(3*x)*sin(4*y)*cos(5*t)")
 
 
 def test_every_root_within_the_bounds_is_a_row():

@@ -16,6 +16,8 @@ from ses_ray.search.subproblems import given
 from ses_ray.search.terms import degree, factors_of, monomials
 
 _SYMPY_SECONDS = 1.0
+_QUOTIENTS = {sp.cos: (sp.sin, [lambda z: -sp.tan(z)]), sp.cosh: (sp.sinh, [sp.tanh, sp.coth])}
+"""A wave's partner, and the forms of `w'/w` for a sum `w` of the two."""
 
 
 def _pair(order: sp.Expr, square: sp.Expr, argument: sp.Expr) -> list[sp.Expr]:
@@ -125,11 +127,13 @@ def _linear(search: Search, relation: Relation) -> Iterator[Sequence[Network]]:
 
 def _slopes(pair: Sequence[sp.Expr], x: sp.Symbol) -> list[sp.Expr]:
     """`w'/w` for several sums `w` of the two solutions. A sum of waves is one wave with a phase."""
+    for even, odd in (pair, pair[::-1]):
+        for wave in even.atoms(*_QUOTIENTS):
+            partner, quotients = _QUOTIENTS[type(wave)]
+            if (envelope := even / wave) == odd / partner(angle := wave.args[0]):
+                steady, phases = sp.cancel(envelope.diff(x) / envelope), (-1.2, -0.4, 0.4, 1.2)
+                return [steady + angle.diff(x) * quotient(angle + phase) for quotient in quotients for phase in phases]
     first, second = pair
-    for wave in first.atoms(sp.cos):
-        if (envelope := first / wave) == second / sp.sin(angle := wave.args[0]):
-            steady = sp.cancel(envelope.diff(x) / envelope)
-            return [steady - angle.diff(x) * sp.tan(angle + phase) for phase in (-1.2, -0.4, 0.4, 1.2)]
     mixtures = [first, second, *(first + share * second for share in (0.2, -0.2, 3.0, -3.0))]
     return [w.diff(x) / w for w in mixtures]
 

@@ -112,7 +112,7 @@ def pair_forms(total: sp.Expr) -> Iterator[tuple[sp.Expr, sp.Expr]]:
                 forms = [merged]
             else:
                 waves = _waves(first), _waves(second)
-                arguments = [{wave.args[0] for wave in each} for each in waves]
+                arguments = [{_without_phase(wave.args[0]) for wave in each} for each in waves]
                 symbols = [{frozenset(z.free_symbols) for z in each} for each in arguments]
                 forms = [*_wave_sum(first, second)] if symbols[0] == symbols[1] else []
                 if len(arguments[0]) > 1 and arguments[0] == arguments[1]:
@@ -123,16 +123,24 @@ def pair_forms(total: sp.Expr) -> Iterator[tuple[sp.Expr, sp.Expr]]:
 def _angle_sum(first: sp.Expr, second: sp.Expr) -> list[sp.Expr]:
     """`sin(a)*cos(b) + cos(a)*sin(b)` and its kin, with what the two terms share left alone."""
     shared = sp.Mul(*(factor for factor in _waves(first) if factor in _waves(second)))
-    return [shared * (linearised(first / shared) + linearised(second / shared))]
+    total = linearised(first / shared) + linearised(second / shared)
+    merged = _wave_sum(*total.args) if total.is_Add and len(total.args) == 2 else ()
+    return [shared * form for form in (total, *merged)]
+
+
+def _without_phase(angle: sp.Expr) -> sp.Expr:
+    return sp.Add(*(term for term in sp.Add.make_args(angle) if not term.is_number))
 
 
 def absorbed_forms(total: sp.Expr) -> Iterator[sp.Expr]:
-    """A constant taken into a logarithm, or a linear term out of `log(1 + tanh(z))`."""
+    """A constant taken into a logarithm, a linear term out of `log(1 + tanh(z))`, or `atanh` as a logarithm."""
     for term in total.args:
         if (log := _logarithm(term)) is not None:
             side, tanh = (log.args[0] - 1).as_coeff_Mul()
             if isinstance(tanh, sp.tanh) and side in (1, -1):
                 yield total.xreplace({log: side * tanh.args[0] - sp.log(sp.cosh(tanh.args[0]))})
+    for call in sp.ordered(total.atoms(sp.atanh)) if total.has(sp.log) else ():
+        yield total.xreplace({call: sp.log(factored((1 + call.args[0]) / (1 - call.args[0]))) / 2})
     constant, rest = total.as_coeff_Add()
     weight, log = rest.as_coeff_Mul()
     if constant and isinstance(log, sp.log) and log.args[0].has(sp.exp):
@@ -142,15 +150,22 @@ def absorbed_forms(total: sp.Expr) -> Iterator[sp.Expr]:
 def square_forms(total: sp.Expr) -> Iterator[sp.Expr]:
     """The sum with `sin(z)**2` written by `cos(z)`, and so on."""
     squares = {f for term in total.args for f in sp.Mul.make_args(term) if f.is_Pow and f.exp in (2, 3, 4)}
-    for base in sorted({square.base for square in squares if square.base.func in _SQUARES}, key=sp.default_sort_key)[
-        :4
-    ]:
+    bases = {square.base for square in squares if square.base.func in _SQUARES}
+    for base in sorted(bases, key=sp.default_sort_key)[:4]:
         other = _SQUARES[base.func](base.args[0])
         swaps = {s: other ** (s.exp // 2) * base ** (s.exp % 2) for s in squares if s.base == base}
         if (fraction := Fraction.of(total.xreplace(swaps))) is not None:
             yield fraction.expanded()
     if any(isinstance(square.base, (sp.sin, sp.cos)) for square in squares):
         yield sp.Add(*map(linearised, total.args))
+
+
+def radical_forms(total: sp.Expr) -> Iterator[sp.Expr]:
+    """Over one denominator, where radicals differ only by a factor: `sqrt(2*t + 2)` and `sqrt(18*t + 18)`."""
+    radicals = (power for power in total.atoms(sp.Pow) if power.base.is_Add and not power.exp.is_Integer)
+    parts = {power: power.base.primitive() for power in radicals}
+    if len({rest for _, rest in parts.values()}) < len({power.base for power in parts}):
+        yield factored(total.xreplace({p: size**p.exp * rest**p.exp for p, (size, rest) in parts.items()}))
 
 
 def exponential_forms(part: sp.Expr) -> Iterator[sp.Expr]:
@@ -192,6 +207,8 @@ def product_forms(product: sp.Expr) -> Iterator[sp.Expr]:
         yield factored(
             product.xreplace({c: _RATIOS[c.func](c.args[0]) for c in product.atoms(*_RATIOS) if not c.is_number})
         )
+    if sorted(n for b, n in powers.items() if b.is_Add and n.is_Integer) == [-1, 1] and (ratio := Fraction.of(product)):
+        yield ratio.expanded()
     sums = {b: form for b in powers if b.is_Add and len(b.args) == 2 and (form := hyperbolic(*b.args)) is not None}
     if sums:
         yield product.xreplace(sums)

@@ -92,6 +92,7 @@ def _sum_forms(total: sp.Expr) -> Iterator[sp.Expr]:
         yield total - sp.Add(*having) + factor * sp.Add(*(term / factor for term in having))
     yield from identities.square_forms(total)
     yield from identities.exponential_forms(total)
+    yield from identities.radical_forms(total)
     bases = Counter(factor.as_base_exp()[0] for each in factors for factor in each)
     nested = any(base.is_Add for base in bases)
     if (nested or max(bases.values(), default=0) > 1) and (fraction := Fraction.of(total)) is not None:
