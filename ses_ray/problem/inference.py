@@ -17,6 +17,8 @@ Signatures = dict[str, tuple[str, ...]]
 _USUAL = ("x", "y", "z", "r", "s", "theta", "phi", "xi", "eta", "tau", "time", "t")
 """Names that are usually variables, in the order of a function's arguments."""
 _LIKE_A_DERIVATIVE = re.compile(r"\w_?(d{1,2}ot|dd|prime)|d\d?\w_?d[a-z]\d?|D\d?[a-z]|u(t|tt|xx+|yy)")
+_DIFFERENTIATED_E = re.compile(r"(?<![\w.])(E(['′″]|_\{?[a-z]+)|[d∂] ?E ?/)")
+"""A field, an energy or the exposed in an epidemic, and not Euler's number."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,8 @@ def infer(texts: Sequence[str], listed: Signatures, parameters: Collection[str],
     """Completes `listed`, whose names without arguments may be functions too. If it is empty, finds every unknown."""
     variables = [name for args in listed.values() for name in args]
     spelt = {key(name): name for name in (*listed, *variables, *parameters, *ranged)}
+    if any(key(match[0]) not in spelt for text in texts for match in _DIFFERENTIATED_E.finditer(text)):
+        spelt["E"] = "E"
     found = _divided([use for text in texts for use in uses(text, frozenset(spelt))], spelt)
     valued, domain = {key(name) for name in parameters}, [key(name) for name in ranged]
     given = {key(name): tuple(map(key, args)) for name, args in listed.items()}
@@ -205,7 +209,8 @@ class _Arguments:
                 raise ambiguous("a prime", f"the unknown as {function}({names[0]})", f"as {function}({names[1]})")
             if names:
                 return names[0]
-        if doubtful := self.domain or [name for name in self.words if name in _USUAL[2:] and name != "r"]:
+        ranged = [name for name in self.domain if name != "lambda"]  # which is an eigenvalue
+        if doubtful := ranged or [name for name in self.words if name in _USUAL[2:] and name != "r"]:
             raise ambiguous(f"'{doubtful[0]}'", f"the unknown as {function}({doubtful[0]})", f"as {function}(x)")
         return next(iter(self._free(["x", "t", "s", "tau"])), "time")
 

@@ -2,7 +2,7 @@
 
 from ses_ray.problem.errors import NotationError
 
-LENGTH = 20_000
+LENGTH = 100_000
 NESTING = 40
 DIGITS = 1_000
 EXPONENT = 10_000

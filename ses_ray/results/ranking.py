@@ -36,8 +36,9 @@ def _residual(row: Row) -> float:
     return math.inf if row["residual"] is None or math.isnan(row["residual"]) else row["residual"]
 
 
-def _preference(row: Row) -> tuple[int, int, float, str, int]:
-    return STATUSES.index(row["status"]), row["complexity"], _residual(row), row["solution"], row["restart"] or 0
+def _preference(row: Row) -> tuple[int, int, float, int, str, int]:
+    text = row["solution"]
+    return STATUSES.index(row["status"]), row["complexity"], _residual(row), len(text), text, row["restart"] or 0
 
 
 def _merged(rows: list[Row]) -> list[Row]:

@@ -48,6 +48,7 @@ def unsolved_row(spec: Mapping[str, Any], status: Status, message: str, seconds:
 
 def outcome_rows(entry: Entry, outcome: Outcome, node: str) -> tuple[list[Row], list[Row]]:
     """Candidate rows, at least one and not yet ranked, and restart rows."""
+    from ses_ray.problem.limits import LENGTH
     from ses_ray.problem.printing import format_solution, signature
     from ses_ray.results import measures
 
@@ -59,10 +60,12 @@ def outcome_rows(entry: Entry, outcome: Outcome, node: str) -> tuple[list[Row], 
     candidates = []
     for finding in outcome.findings:
         verdict = finding.verdict
-        if verdict.status == "failed":
+        text = format_solution(verdict.solution, problem) if verdict.status != "failed" else ""
+        # A fit that is too long to be read back is of no use.
+        if not text or (len(text) > LENGTH and verdict.status not in SOLVED):
             continue
         own = {
-            "solution": format_solution(verdict.solution, problem),
+            "solution": text,
             "latex": measures.latex(problem, verdict.solution),
             "status": verdict.status,
             "residual": _finite(verdict.residual),

@@ -59,6 +59,8 @@ class Search:
 
     approximations: list[Network] = field(default_factory=list)
     """Fits to `benchmark`."""
+    stretch: tuple[float, float] | None = None
+    """How far the solution of an ODE could be followed, if that is not the whole domain."""
 
     def __post_init__(self) -> None:
         self._end = self.deadline
@@ -102,8 +104,12 @@ class Search:
     def benchmark(self) -> Numerical | None:
         """The first numerical solution, if it covers the domain."""
         found = next(self.numerical(), None)
-        slack = 2e-3 * self.collocation.widths[:, None]
-        return found if found and (np.abs(found.box - self.collocation.box) <= slack).all() else None
+        if found is None:
+            return None
+        gap = (np.abs(found.box - self.collocation.box) / self.collocation.widths[:, None]).max()
+        if gap > 1e-12 and len(found.box) == 1:
+            self.stretch = tuple(found.box[0].tolist())
+        return found if gap <= 2e-3 else None
 
     def even_points(self, count: int) -> np.ndarray:
         """A grid over the domain, ends included."""

@@ -33,11 +33,17 @@ def _summary(restart: int, seed: int, results: list[Result], seconds: float, dev
     return Restart(restart, seed, best.verdict.status, best.verdict.residual, best.trained, seconds, device)
 
 
-def _advice(problem: Problem, options: Options, findings: list[Finding]) -> str:
+def _advice(problem: Problem, options: Options, findings: list[Finding], stretch: tuple[float, float] | None) -> str:
     if problem.data or any(finding.verdict.status in SOLVED for finding in findings):
         return ""
     if not problem.variables:
         return "No real solution was found. Check the equations, or give each unknown a range to search."
+    if stretch and not any(finding.estimated_error for finding in findings):
+        (variable,), (low, high) = problem.variables, stretch
+        return (
+            f"The solution could be followed only for {variable} from {low:.4g} to {high:.4g}. "
+            "It may blow up or stop being real there; try a smaller domain."
+        )
     more = "more --restarts" if options.restarts or options.method == "ses" else "a larger --budget"
     return f"No closed form was found, and there may be none. Check the conditions, or try {more} or an ansatz."
 
@@ -60,15 +66,18 @@ class Solver:
     ) -> Outcome:
         """Restart i depends only on the seed and i. Without restarts, `attempt` numbers the one search."""
         clock, findings, summaries = Deadline(), [], []
+        latest: Search | None = None
         if options.restarts is None:
             restarts = range(attempt, attempt + 1)
         else:
             restarts, neighbour = range(options.restarts) if restarts is None else restarts, None
 
         def start(restart: int) -> Search:
+            nonlocal latest
             rng = np.random.default_rng([options.seed, restart])
             deadline = Deadline(options.time_limit, cancelled)
-            return Search(problem, self._trainer, rng, deadline, options.operators, neighbour, not options.restarts)
+            latest = Search(problem, self._trainer, rng, deadline, options.operators, neighbour, not options.restarts)
+            return latest
 
         with np.errstate(all="ignore"):
             for restart, results, seconds in self._restarts(options, restarts, start):
@@ -80,7 +89,8 @@ class Solver:
                         replace(finding, estimated_error=candidate.estimated_error, tolerance=candidate.tolerance)
                     )
                 summaries.append(_summary(restart, options.seed, results, seconds, str(self._trainer.device)))
-        return Outcome(tuple(findings), tuple(summaries), clock.spent, _advice(problem, options, findings))
+        advice = _advice(problem, options, findings, latest.stretch if latest else None)
+        return Outcome(tuple(findings), tuple(summaries), clock.spent, advice)
 
     def _restarts(
         self, options: Options, restarts: range, start: Callable[[int], Search]

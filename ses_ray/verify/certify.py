@@ -16,7 +16,7 @@ from ses_ray.problem.model import Problem, Solution
 from ses_ray.verify.constants.clean import clean, multiply_out, normalise
 from ses_ray.verify.constants.faint import span, with_faint_terms
 from ses_ray.verify.constants.namer import Namer
-from ses_ray.verify.constants.naming import Step, derived_stages, snap, stages
+from ses_ray.verify.constants.naming import Step, derived_stages, snap, stages, without_long_names
 from ses_ray.verify.constants.refine import Ending
 from ses_ray.verify.constants.settle import settle
 from ses_ray.verify.constants.template import Template, has_decimals
@@ -123,7 +123,7 @@ class _Proposals:
             return
         self._ending = None
         named = self._named(refined, stages)
-        yield named
+        yield without_long_names(named) if has_decimals(named) else named
         if has_decimals(named):
             needed = math.ceil(required_digits(self._problem, named) * math.log2(10))
             with ctx.workprec(needed + 128):

@@ -10,8 +10,11 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from ses_ray import MorphingRegressor, deadline
 from ses_ray.core.builder import network_of
 from ses_ray.core.training import Trainer
+from ses_ray.problem import parse_solution
+from ses_ray.problem.regression import data_problem
 from ses_ray.search.regression.rows import Rows
 from ses_ray.search.relevance import most_relevant
+from ses_ray.search.rewrites.editing import LONGEST
 
 a, b, c = sp.symbols("a b c")
 
@@ -53,6 +56,14 @@ def test_only_the_chosen_operators_appear():
 def test_morphing_alone_recovers_a_product():
     model = MorphingRegressor(method="morphing", restarts=1).fit(*table(2 * a * b))
     assert model.sympy() == 2 * a * b
+
+
+def test_the_longest_formula_that_a_search_keeps_can_be_read_back():
+    frame, values = table(a)
+    problem = data_problem(frame.to_numpy(), values, ["first_column", "second_column", "third_column"])
+    rng = np.random.default_rng(0)
+    waves = [rng.normal() * sp.sin(rng.normal(size=3) @ problem.variables) for _ in range(LONGEST // 13)]
+    assert len(parse_solution(str(sp.Add(*waves)), problem)["y"].args) == len(waves)
 
 
 def test_training_in_chunks_is_least_squares_on_all_rows():

@@ -87,6 +87,16 @@ def test_a_root_without_a_closed_form_is_verified():
     assert float(root.sympy()) == pytest.approx(0.7390851332151607, abs=1e-15)
 
 
+def test_roots_far_apart_are_both_found_and_the_plainest_comes_first():
+    assert {candidate.sympy() for candidate in ses_ray.solve("(x - 2e6)*(x - 1/3) = 0")} == {2 * 10**6, sp.S(1) / 3}
+    assert ses_ray.solve("sin(x) = 1/2").best.sympy() == sp.pi / 6
+
+
+def test_a_solution_that_blows_up_says_where():
+    found = ses_ray.solve("y' = 1 + y**2", "y(0) = 0", domain={"x": [0, 3]}, restarts=1)
+    assert "from 0 to 1.5" in found.best.message
+
+
 def test_eigenvalues_need_no_normalisation():
     found = ses_ray.solve("y'' + k*y = 0", "y(0) = y(pi) = 0", domain={"x": [0, "pi"], "k": [0.5, 10]})
     assert {candidate.sympy("k") for candidate in found} == {1, 4, 9}

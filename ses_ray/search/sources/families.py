@@ -42,7 +42,8 @@ def parameter_axes(search: Search) -> list[int]:
 
 def _tied(search: Search, formulas: Sequence[sp.Expr]) -> Network:
     """One weight for each rate, wherever it stands. Apart, two copies can drift while the residual barely shows it."""
-    builder, rates = Builder(search.problem.variables), {}
+    builder = Builder(search.problem.variables)
+    rates: dict[float, sp.Symbol] = {}
     inner = (number for formula in formulas for call in formula.atoms(sp.Function) for number in call.atoms(sp.Float))
     ties = {}
     for number in sp.ordered(set(inner)):

@@ -41,6 +41,7 @@ class _Plane:
             found = sp.integrate(integrand.rewrite(sp.exp).cancel(), symbol, conds="none")
         if found.has(sp.Integral):
             return sp.nan
+        found = found.replace(sp.li, lambda z: sp.Ei(sp.log(z)))
         origin = {symbol: self.start[symbol]}
         logs = [call for call in found.atoms(sp.log) if call.has(symbol) and not found.coeff(call).has(symbol)]
         plain = sp.expand_mul(found)

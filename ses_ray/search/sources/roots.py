@@ -20,6 +20,7 @@ def propose(search: Search) -> Iterator[Sequence[Network]]:
     unknowns = search.problem.unknowns
     if search.problem.variables:
         return
+    known: list[np.ndarray] = []
     for decades in _DECADES:
         count = 32 * min(len(unknowns), 4) * decades // 2 if decades < 10 else 512
         starts = np.transpose([starting_values(unknown, count, decades, search.rng) for unknown in unknowns])
@@ -29,11 +30,18 @@ def propose(search: Search) -> Iterator[Sequence[Network]]:
         roots: list[np.ndarray] = []
         for fit, misfit in zip(fits, misfits, strict=True):
             root = np.array(fit.network.trainable())
-            if misfit < HIT and all(map(within_bounds, unknowns, root)) and not any(_same(root, r) for r in roots):
+            if (
+                misfit < HIT
+                and all(map(within_bounds, unknowns, root))
+                and not any(_same(root, r) for r in roots + known)
+            ):
                 roots.append(root)
         roots.sort(key=lambda root: (np.abs(root).sum(), -root.sum()))
-        yield [networks[0].with_trainable(root.tolist()) for root in roots[:MOST_ROOTS]]
-        if search.solutions:
+        roots = roots[: MOST_ROOTS - len(known)]
+        yield [networks[0].with_trainable(root.tolist()) for root in roots]
+        known += roots if search.solutions else []
+        # Roots may lie many orders of magnitude apart, so finding some near 1 is no reason to stop at once.
+        if search.solutions and (decades > _DECADES[0] or all(unknown.bounds for unknown in unknowns)):
             return
 
 

@@ -15,10 +15,12 @@ from ses_ray.verify.constants.derive import derive
 from ses_ray.verify.constants.namer import Namer
 from ses_ray.verify.constants.phases import rephase
 from ses_ray.verify.constants.roots import rare
-from ses_ray.verify.constants.template import Template, ball, everywhere, has_decimals
+from ses_ray.verify.constants.template import Template, ball, decimal, everywhere, has_decimals
+from ses_ray.verify.tidy.size import nodes
 
 Step = Callable[[Solution], Solution]
 Naming = Callable[[arb], "sp.Expr | None"]
+_LONGEST_NAME = 9
 
 
 def snap(namer: Namer, solution: Solution) -> Solution:
@@ -93,3 +95,10 @@ def _coefficients(namer: Namer, solution: Solution) -> Solution:
         return part
 
     return everywhere(solution, rewrite)
+
+
+def without_long_names(solution: Solution) -> Solution:
+    """Beside a decimal that has no name, a long radical is only clutter."""
+    numbers = (part for formula in solution.values() for part in sp.preorder_traversal(formula) if part.is_number)
+    long = {number: decimal(ball(number)) for number in numbers if nodes(number) > _LONGEST_NAME}
+    return {name: formula.xreplace(long) for name, formula in solution.items()}

@@ -95,7 +95,7 @@ class _Tracer:
         compute = BALLS.function(function)
 
         def slopes(node: Node) -> list[Node]:
-            return _slopes(function.sympy, len(node.args))(*node.args)
+            return _slopes(function.sympy, len(node.args))(*node.args)  # type: ignore[arg-type]
 
         return lambda *args: (
             args[0].once(function.name, compute, slopes) if len(args) == 1 else Node(compute, args, slopes)
@@ -107,7 +107,7 @@ _powers = cache(BALLS.power)
 
 
 @cache
-def _slopes(function: type[sp.Expr], arity: int) -> Program:
+def _slopes(function: sp.FunctionClass, arity: int) -> Program:
     """SymPy's derivative rules. An order or a branch counts as fixed."""
     args = sp.symbols(f"_z:{arity}", real=True)
     call = function(*args)

@@ -140,7 +140,8 @@ def absorbed_forms(total: sp.Expr) -> Iterator[sp.Expr]:
             if isinstance(tanh, sp.tanh) and side in (1, -1):
                 yield total.xreplace({log: side * tanh.args[0] - sp.log(sp.cosh(tanh.args[0]))})
     for call in sp.ordered(total.atoms(sp.atanh)) if total.has(sp.log) else ():
-        yield total.xreplace({call: sp.log(factored((1 + call.args[0]) / (1 - call.args[0]))) / 2})
+        logs = total.xreplace({call: sp.log(factored((1 + call.args[0]) / (1 - call.args[0]))) / 2})
+        yield from (logs - old + new for old, new in pair_forms(logs) if logs.is_Add)
     constant, rest = total.as_coeff_Add()
     weight, log = rest.as_coeff_Mul()
     if constant and isinstance(log, sp.log) and log.args[0].has(sp.exp):

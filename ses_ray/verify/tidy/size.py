@@ -20,7 +20,13 @@ def length(part: sp.Expr) -> float:
     stacked = (isinstance(part, sp.log) or _is_denominator(part)) and _has_fraction(part.args[0])
     uncleared = _is_denominator(part) and part.base.is_Add and part.base.primitive()[0].q > 1
     negated = not part.is_Function and any(arg.is_Add and all(map(is_negative, arg.args)) for arg in part.args)
-    return 1 + sum(map(length, part.args)) + 5 * stacked + 2 * uncleared + 2.5 * negated
+    return 1 + sum(map(length, part.args)) + 5 * stacked + 2 * uncleared + 2.5 * negated + 4 * _hides_rates(part)
+
+
+def _hides_rates(part: sp.Expr) -> bool:
+    """`exp(-5*t)*sinh(t)` is shorter than its two exponentials, and says less."""
+    calls = [(arg.func, arg.args[0].as_coeff_Mul()[1]) for arg in part.args if part.is_Mul and arg.is_Function]
+    return any((sp.exp, shape) in calls for function, shape in calls if function in (sp.sinh, sp.cosh))
 
 
 def is_negative(term: sp.Expr) -> bool:
