@@ -12,6 +12,7 @@ from ses_ray.core.builder import network_of
 from ses_ray.core.training import Trainer
 from ses_ray.problem import parse_solution
 from ses_ray.problem.regression import data_problem
+from ses_ray.search.regression.noise import looks_like_noise, smoothed
 from ses_ray.search.regression.rows import Rows
 from ses_ray.search.relevance import most_relevant
 from ses_ray.search.rewrites.editing import LONGEST
@@ -43,6 +44,15 @@ def test_noise_is_not_fitted_and_the_residual_is_its_level():
     assert float(model.sympy() / (a * b / c**2)) == pytest.approx(2.37e-9, rel=0.01)
     assert model.equations_["residual"][0] == pytest.approx(0.05, rel=0.15)
     assert r"\frac" in model.latex() and "=" not in model.latex()
+
+
+def test_smoothing_takes_out_most_of_the_noise_and_of_a_rough_formula_s_bias():
+    frame, truth = table(a * sp.sin(b) + c, rows=8000)
+    _, values = table(a * sp.sin(b) + c, rows=8000, noise=0.3)
+    rows, rough = Rows(frame.to_numpy(), values, truth.std()), (frame.a * 0.8 + frame.c).to_numpy()
+    clear = smoothed(rows, rough, np.random.default_rng(0))
+    assert np.std(clear.values - truth) < np.std(values - truth) / 5
+    assert looks_like_noise(rows, truth - values) and not looks_like_noise(rows, rough - values)
 
 
 def test_only_the_chosen_operators_appear():

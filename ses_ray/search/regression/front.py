@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.spatial import KDTree
-from scipy.stats import rankdata
 
 from ses_ray.core.levenberg import Effort
 from ses_ray.core.network import Network
+from ses_ray.search.regression.noise import looks_like_noise, smoothed
 from ses_ray.search.regression.rows import Rows
 from ses_ray.search.rewrites.editing import LONGEST, nodes
 from ses_ray.search.state import Candidate, Search
@@ -19,16 +18,20 @@ _EXACT = 1e-13
 _QUICK = Effort(steps=24, progress=0.05, patience=2, enough=1e-26, damping=1e-5)
 _PATIENT = Effort(steps=120, progress=0.1, patience=2, enough=1e-26, damping=1e-9)
 SETTLE = Effort(steps=32, progress=0.002, patience=1, damping=1e-7)
-_NEIGHBOURS = 5
 _NEAT = 14
+_NOISE_ROWS = 8000
+_NOISY = 3e-3
 _PRICE = 0.8
 """Of a node, in nats."""
 
 
 class Front:
+    """Proposals are read from the `clear` rows, tried on a `few` of those, and settled on `many` of the table's own."""
+
     def __init__(self, search: Search, train: Rows, held_out: Rows) -> None:
         self.search, self.train, self.held_out = search, train, held_out
-        self.few, self.many, self._check = train[:200], train[:1600], held_out[:4000]
+        self._check = held_out[:4000]
+        self.read_raw_rows()
         self.floor = _EXACT * max(1.0, float(np.abs(train.values).mean()) / train.scale)
         """An error below this is rounding."""
         self.ample = len(train) >= 800
@@ -51,6 +54,21 @@ class Front:
         """Two fits to the same n noisy rows are told apart at two standard errors once they differ by 8/n."""
         return min(8 / len(self._check), 0.25) + (self.floor / max(error, 1e-300) if error <= self.floor else 0)
 
+    def read_raw_rows(self) -> None:
+        self.clear, self.few, self.many, self._noise = self.train, self.train[:200], self.train[:1600], 0.0
+
+    def read_smoothed_rows(self) -> bool:
+        """Only if noise may be most of what the best formula misses; whether it is."""
+        best, rows = self.members[-1], self.train[:_NOISE_ROWS]
+        if not self.ample or best.misfit < _NOISY:
+            return False
+        misses = rows.misses(self.search.trainer, best.network)
+        clear = smoothed(rows, rows.values + misses * rows.scale, self.search.rng)
+        noise = (clear.values - rows.values) / rows.scale
+        if noise.std() > 0.6 * misses.std() and looks_like_noise(rows, noise, structure=0.1):
+            self.clear, self.few, self.many, self._noise = clear, clear[:200], rows, float(noise.std())
+        return self.clear is clear
+
     def offer(self, networks: Sequence[Network], source: str) -> None:
         """Trains proposals on a few rows, and those that then look good on more."""
         allowed = filter(self.search.vocabulary.allows, networks)
@@ -65,7 +83,7 @@ class Front:
         for fit in sorted(fits, key=lambda fit: (fit.loss > self.floor**2, nodes(fit.network), fit.loss)):
             if fit.loss < 0.97 * lowest and not self.exact:
                 lowest = fit.loss
-                if fit.loss**0.5 < 1.1 * self._rival(fit.network):
+                if (fit.loss + self._noise**2) ** 0.5 < (1.03 if self._noise else 1.1) * self._rival(fit.network):
                     self.settle(fit.network, source)
 
     def settle(self, network: Network, source: str) -> None:
@@ -97,24 +115,10 @@ class Front:
         return max(self.floor, min((m.misfit for m in self.members if nodes(m.network) <= size), default=np.inf))
 
     def at_noise_floor(self) -> bool:
-        """Whether the best formula's misses are unrelated to those of nearby rows."""
-        rows, best = self.train[:8000], self.best
-        if len(rows) < 2 * _NEIGHBOURS or (
-            self.ample and best.misfit > 0.7
-        ):  # where little is explained, the rest may be a fast wave
-            return not self.ample
-        misses = rows.misses(self.search.trainer, best.network)
-        places = rankdata(np.column_stack([rows.points, rows.values + misses * rows.scale]), axis=0)
-        ranks = rankdata(misses) - (len(rows) + 1) / 2
-        for space in (places[:, -12:], places[:, -1:]):
-            near = KDTree(space).query(space, _NEIGHBOURS + 1, eps=1)[1]
-            others = near != np.arange(len(rows))[:, None]
-            for signal in (ranks, misses - misses.mean()):
-                products = signal * (signal[near] * others).sum(1)
-                # Most pairs are counted from both ends.
-                if not products.sum() < 2.5 * np.sqrt(2 * np.sum(products**2)):
-                    return False
-        return True
+        rows, best = self.train[:_NOISE_ROWS], self.best
+        if self.ample and best.misfit > 0.7:  # where little is explained, the rest may be a fast wave
+            return False
+        return looks_like_noise(rows, rows.misses(self.search.trainer, best.network))
 
 
 def pareto(candidates: Sequence[Candidate], floor: float) -> list[Candidate]:

@@ -48,7 +48,7 @@ def _offer(front: Front, expressions: Iterable[sp.Expr], symbols: Sequence[sp.Sy
 
 def _evolve(front: Front) -> Iterator[bool]:
     seeds = [member.network for member in front.members if member.network.size < 60]
-    generations = evolve(front.search, front.train[:100].residual, seeds, largest=70, renew=False)
+    generations = evolve(front.search, front.clear[:100].residual, seeds, largest=70, renew=False)
     for fits in itertools.islice(generations, _GENERATIONS):
         front.offer([fit.network for fit in fits], "evolution")
         yield False
@@ -60,14 +60,20 @@ def auto_stages(front: Front, turn: int) -> Iterator[bool]:
     def try_sums(forms: Sequence[Form], pool: int) -> Iterator[bool]:
         for form in forms:
             # Few rows show an exact formula soonest; noise takes more.
-            rows = front.train.sample(480 if turn % 2 else 128, search.rng)
+            rows = front.clear.sample(480 if turn % 2 else 128, search.rng)
             front.offer(sums(search, rows, symbols, form, pool), "sums")
             yield False
 
     def try_products(most: int) -> Iterator[bool]:
-        for expressions in products(search, front.train.sample(400 if turn % 2 else 160, search.rng), symbols, most):
+        for expressions in products(search, front.clear.sample(400 if turn % 2 else 160, search.rng), symbols, most):
             _offer(front, expressions, symbols, "products")
             yield False
+
+    def try_quick_forms() -> Iterator[bool]:
+        yield from try_sums(_PLAIN, 1200 if turn < 2 else 4000)
+        yield from try_sums(_RICH, 3000 if turn < 2 else 8000)
+        yield from try_products(3)
+        yield front.best.network.size < 30
 
     if turn == 0:
         forms = (form[unknown.name] for form in search.problem.ansatz for unknown in search.problem.unknowns)
@@ -78,10 +84,11 @@ def auto_stages(front: Front, turn: int) -> Iterator[bool]:
             _offer(front, guesses, search.problem.variables, "ansatz")
         yield from try_products(0)
         yield True
-    yield from try_sums(_PLAIN, 1200 if turn < 2 else 4000)
-    yield from try_sums(_RICH, 3000 if turn < 2 else 8000)
-    yield from try_products(3)
-    yield front.best.network.size < 30
+    front.read_raw_rows()
+    yield from try_quick_forms()
+    for _ in range(2):  # a better formula smooths better
+        if front.read_smoothed_rows():
+            yield from try_quick_forms()
     yield from try_sums(_RARE, 3000)
     yield from _evolve(front)
     yield from _recover(front, front.best.network)
@@ -102,7 +109,7 @@ def _morph(front: Front, capacities: Sequence[Capacity], turn: int, recovering: 
     box, level = np.stack([train.points.min(0), train.points.max(0)], 1), (float(train.values.mean()), train.scale)
     for capacity, kind in itertools.product(capacities, kinds(search.vocabulary)):
         start = dense(search.problem, box, [level], capacity, kind, search.rng)
-        rows, effort = train[: (4 + 4 * turn) * len(start.trainable())], effort_of(turn)
+        rows, effort = front.clear[: (4 + 4 * turn) * len(start.trainable())], effort_of(turn)
         usable = []
         for fit in pruned_levels(search, start, rows.parts(start), effort):
             front.settle(fit.network, "morphing")
