@@ -52,7 +52,8 @@ def test_smoothing_takes_out_most_of_the_noise_and_of_a_rough_formula_s_bias():
     rows, rough = Rows(frame.to_numpy(), values, truth.std()), (frame.a * 0.8 + frame.c).to_numpy()
     clear = smoothed(rows, rough, np.random.default_rng(0))
     assert np.std(clear.values - truth) < np.std(values - truth) / 5
-    assert looks_like_noise(rows, truth - values) and not looks_like_noise(rows, rough - values)
+    assert looks_like_noise(rows, (truth - values) / rows.scale)
+    assert not looks_like_noise(rows, (rough - values) / rows.scale)
 
 
 def test_only_the_chosen_operators_appear():

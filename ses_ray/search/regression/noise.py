@@ -25,9 +25,8 @@ def looks_like_noise(rows: Rows, misses: np.ndarray, structure: float = 0.0) -> 
         for signal in (ranks, misses - misses.mean()):
             products = signal * (signal[near] * others).sum(1)
             # Most pairs are counted from both ends.
-            if not products.sum() - structure * _NEIGHBOURS * (signal @ signal) < 2.5 * np.sqrt(
-                2 * np.sum(products**2)
-            ):
+            spread = np.sqrt(2 * np.sum(products**2))
+            if not products.sum() - structure * _NEIGHBOURS * (signal @ signal) < 2.5 * spread:
                 return False
     return True
 
