@@ -4,11 +4,7 @@ from __future__ import annotations
 
 import argparse
 import multiprocessing
-import os
 import random
-import statistics
-import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -19,7 +15,6 @@ from pathlib import Path
 
 import psutil
 
-from ses_ray.cluster.connect import quiet_environment
 from ses_ray.cluster.driver import run_suite
 from ses_ray.cluster.scheduler import report_period
 from ses_ray.options import Options
@@ -28,17 +23,6 @@ from ses_ray.results import store
 from ses_ray.results.rows import unsolved_row
 
 JOBS = Path(__file__).parent
-BARE_RAY = """
-import ray
-ray.init(address="local", include_dashboard=False, logging_level="error")
-@ray.remote
-class Actor:
-    def ping(self):
-        import torch
-        return float(torch.ones(1).sum())
-ray.get(Actor.remote().ping.remote())
-ray.shutdown()
-"""
 
 
 class InstantWorker:
@@ -207,26 +191,7 @@ def memory(scale: float) -> None:
     print(f"memory: an actor peaked at {run.actor_mb:.0f} MB over {len(specs)} problems")
 
 
-def startup(scale: float) -> None:
-    """`ses-ray run jobs/paper.yaml` against a bare Ray with one torch actor, whole processes, in turn."""
-    bare, ours = [], []
-    for _ in range(max(1, round(5 * scale))):
-        with tempfile.TemporaryDirectory(dir="/tmp") as home:
-            quiet = os.environ | quiet_environment(Path(home)) | {"RAY_TMPDIR": home}
-            bare.append(_timed([sys.executable, "-c", BARE_RAY], quiet))
-            ses_ray = Path(sys.executable).parent / "ses-ray"
-            ours.append(_timed([ses_ray, "run", JOBS / "paper.yaml", "-o", f"{home}/out"], os.environ))
-    theirs, mine = statistics.median(bare), statistics.median(ours)
-    print(f"startup: {mine:.1f} s against {theirs:.1f} s for bare Ray: {mine / theirs:.2f} times")
-
-
-def _timed(command: list, environment) -> float:
-    start = time.perf_counter()
-    subprocess.run(command, env=environment, check=True, capture_output=True)
-    return time.perf_counter() - start
-
-
-BENCHMARKS = {benchmark.__name__: benchmark for benchmark in (sweep, scaling, driver, kills, memory, startup)}
+BENCHMARKS = {benchmark.__name__: benchmark for benchmark in (sweep, scaling, driver, kills, memory)}
 
 if __name__ == "__main__":
     described = "\n".join(f"  {name:8} {benchmark.__doc__}" for name, benchmark in BENCHMARKS.items())
