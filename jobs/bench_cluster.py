@@ -82,7 +82,7 @@ def measure(specs: list[dict], options: Options | None = None, **settings) -> Me
     def watch() -> None:
         while not stop.wait(0.25):
             with suppress(psutil.Error, ValueError):
-                (driver,) = psutil.Process().children()
+                driver = max(psutil.Process().children(), key=psutil.Process.create_time)
                 now = {
                     "driver": driver.memory_info().rss + psutil.Process().memory_info().rss,
                     "cpu": sum(driver.cpu_times()[:2]),
