@@ -44,10 +44,10 @@ def mode_terms(rate: complex, repeats: int, along: sp.Expr, span: Sequence[float
     return list(products([growth], waves, [(), *((along**power,) for power in range(1, repeats))]))
 
 
-def _pencil(residual: Residual, shapes: torch.Tensor, axis: int, unknowns: int, width: float) -> np.ndarray:
-    """`[power of the rate, row, shape of an unknown]`: the residual of `shape * exp(rate * v / width)`."""
+def _pencil(residual: Residual, shapes: torch.Tensor, axis: int, amplitudes: np.ndarray, width: float) -> np.ndarray:
+    """`[power of the rate, row, shape of an unknown]`: the residual of `amplitude * shape * exp(rate * v / width)`."""
     space = residual.space
-    _, slopes = residual.evaluate(shapes.new_zeros(1, unknowns, *shapes.shape[1:]))
+    _, slopes = residual.evaluate(shapes.new_zeros(1, len(amplitudes), *shapes.shape[1:]))
     pencil = []
     for power in range(1 + max(index[axis] for index in space.indices)):
         jets = torch.zeros_like(shapes)
@@ -55,7 +55,8 @@ def _pencil(residual: Residual, shapes: torch.Tensor, axis: int, unknowns: int, 
             if index[axis] == power:
                 flat = space.position[(*index[:axis], 0, *index[axis + 1 :])]
                 jets[:, component] = shapes[:, flat] / (space.factorial((power,)) * width**power)
-        pencil.append(torch.cat([residual.columns(jets, unknown, slopes[0]) for unknown in range(unknowns)]).numpy().T)
+        columns = [size * residual.columns(jets, index, slopes[0]) for index, size in enumerate(amplitudes.tolist())]
+        pencil.append(torch.cat(columns).numpy().T)
     return np.array(pencil)
 
 
@@ -93,7 +94,7 @@ def rates_of(search: Search, axis: int, families: Sequence[Sequence[Term]]) -> l
     points = collocation.scatter(24 if len(collocation.box) > 1 else 1, search.rng)
     residual = Residual([collocation.block(form, points) for form in search.clues.equations])
     jets = term_jets(search, [term for kin in families for term in kin], residual).split(list(map(len, families)))
-    pencils = (_pencil(residual, shapes, axis, len(search.problem.unknowns), width) for shapes in jets)
+    pencils = (_pencil(residual, shapes, axis, collocation.amplitudes, width) for shapes in jets)
     return [[(rate / width, repeats) for rate, repeats in _rates(pencil)] for pencil in pencils]
 
 

@@ -76,6 +76,14 @@ def test_a_system_whose_terms_only_help_together():
     same(best.sympy("E"), "sin(3*x)*sin(4*y)*cos(5*t)")
 
 
+def test_a_system_whose_unknowns_have_very_different_units():
+    equations = ["u_t = u_xx + 1e18*v", "v_t = v_xx - 1e-18*u"]
+    conditions = ["u(x,0) = sin(pi*x)", "v(x,0) = 0", "u(0,t) = u(1,t) = 0", "v(0,t) = v(1,t) = 0"]
+    best = ses_ray.solve(equations, conditions, domain=STRIP).best
+    assert best.status == "exact"
+    same(best.sympy("v"), "-exp(-pi**2*t)*sin(pi*x)*sin(t)/10**18")
+
+
 def test_every_root_within_the_bounds_is_a_row():
     found = ses_ray.solve("x**3 - 2*x**2 - 3*x + 6 = 0", domain={"x": [0, 5]})
     assert {candidate.sympy() for candidate in found} == {2, sp.sqrt(3)}
