@@ -217,3 +217,10 @@
   conditions: ["p(x, 0) = exp(-x^2/2)", "q(x, 0) = 0"]
   reference: {p: "exp(-x^2/(2*(1 + t^2)))*cos(t*x^2/(2*(1 + t^2)) - atan(t)/2)/(1 + t^2)^(1/4)", q: "exp(-x^2/(2*(1 + t^2)))*sin(t*x^2/(2*(1 + t^2)) - atan(t)/2)/(1 + t^2)^(1/4)"}
   tags: [pde, system, linear]
+- name: manufactured-heat
+  unknowns: ["u(x, y)"]
+  domain: {x: [0, 1], y: [0, 1]}
+  equations: ["u_y - (1 + x)*u_xx = (-(x + 1)*(x^2 + 1)^2*(y^2 + 1)*log(x + 1) + (x + 1)*(x^2 + 1)^2*exp(y)*atan(x) + (y^2 + 1)*(2*x*(x + 1)^2*exp(y)*atan(y) + (x^2 + 1)^2))*exp(-y)/((x + 1)*(x^2 + 1)^2*(y^2 + 1))"]
+  conditions: ["u(0, y) = 0", "u(1, y) = pi*atan(y)/4 + exp(-y)*log(2)", "u(x, 0) = log(x + 1)"]
+  reference: {u: "atan(x)*atan(y) + exp(-y)*log(x + 1)"}
+  tags: [pde, linear]
