@@ -16,7 +16,7 @@ import sympy as sp
 from harness import Solvers, print_table, write_results
 from scipy_solutions import SOLUTIONS, Sampled
 
-from ses_ray.options import Options
+from ses_ray.options import METHODS, Options
 from ses_ray.outcome import SOLVED
 from ses_ray.problem import parse_solution, parse_spec, read_suites
 from ses_ray.problem.model import Problem
@@ -59,6 +59,7 @@ def main() -> int:
     parser.add_argument("-o", "--output", type=Path, default=Path("out/bench/approximate"))
     parser.add_argument("-v", "--verbose", action="store_true", help="print every row of each front")
     parser.add_argument("--budget", type=float, default=10.0, help="seconds for each problem")
+    parser.add_argument("--method", choices=METHODS, default="auto")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=1, help="solver processes, of one core each")
     parser.add_argument("--only", default="", metavar="PATTERN", help="problems whose name matches")
@@ -67,7 +68,7 @@ def main() -> int:
 
     suite = read_suites([str(Path(__file__).with_name("approximate.yaml"))])
     specs = [spec for spec in suite if re.search(args.only, spec["name"])]
-    options = Options(budget=args.budget, seed=args.seed)
+    options = Options(method=args.method, budget=args.budget, seed=args.seed)
     with Solvers(args.jobs, args.cpu_clock) as solvers:
         results = list(solvers.solve(specs, options))
     write_results(results, options, args.output / "results.parquet")

@@ -64,9 +64,10 @@ def test_only_the_chosen_operators_appear():
         assert all(power.exp.is_Integer and power.exp > 0 for power in formula.atoms(sp.Pow) if not power.is_number)
 
 
-def test_morphing_alone_recovers_a_product():
-    model = MorphingRegressor(method="morphing", restarts=1).fit(*table(2 * a * b))
-    assert model.sympy() == 2 * a * b
+@pytest.mark.parametrize("formula", [2 * a * b, -3 * a**3 * b / c**2])
+def test_morphing_alone_recovers_a_product(formula):
+    model = MorphingRegressor(method="morphing", restarts=1).fit(*table(formula))
+    assert model.sympy() == formula
 
 
 def test_the_longest_formula_that_a_search_keeps_can_be_read_back():

@@ -9,7 +9,8 @@ import numpy as np
 import sympy as sp
 
 from ses_ray.core.builder import Builder
-from ses_ray.core.network import IDENTITY, Network, Port
+from ses_ray.core.network import IDENTITY, Network, Port, Unit
+from ses_ray.operators import OPERATORS
 from ses_ray.problem.model import Problem
 from ses_ray.search.morphing.units import random_complex, random_rational
 from ses_ray.search.vocabulary import Vocabulary
@@ -69,3 +70,21 @@ def dense(
         inner = builder.add(IDENTITY, port(banks[unknown.args], 0.3 if unknown.args else 1))
         outputs.append({inner: sp.Float(spread), 0: sp.Float(centre)} if centre else {inner: sp.Float(spread)})
     return builder.network(outputs)
+
+
+def times_power_law(network: Network, points: np.ndarray, values: np.ndarray) -> Network | None:
+    """Its output times the power law nearest the values: complex units at their limits, logarithm and exponential.
+
+    None unless the values and some input keep one sign.
+    """
+    signs = np.sign(points[0])
+    axes = np.flatnonzero((points * signs > 0).all(0)).tolist()
+    if not axes or not (values * np.sign(values[0]) > 0).all():
+        return None
+    logs = np.column_stack([np.ones(len(values)), np.log(np.abs(points[:, axes]))])
+    level, *powers = np.linalg.lstsq(logs, np.log(np.abs(values)), rcond=None)[0].tolist()
+    first = network.first_unit + len(network.units)
+    units = [Unit(OPERATORS["log"], {1 + axis: sp.Integer(int(signs[axis]))}) for axis in axes]
+    units.append(Unit(OPERATORS["exp"], dict(enumerate(powers, first)), network.outputs[0]))
+    output: Port = {first + len(axes): int(np.sign(values[0])) * sp.exp(level)}
+    return Network(network.inputs, (*network.units, *units), (output,))

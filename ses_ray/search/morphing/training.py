@@ -18,8 +18,14 @@ from ses_ray.search.state import Search
 
 _WARM_UP_STEPS = 200
 _FULL = Effort(steps=2000, progress=1e-5, patience=10, converged=1e-28)
-_LEVELS = (Penalty(3e-8, 1e-6), Penalty(3e-6, 3e-5), Penalty(3e-6, 1e-3))
-_NEGLIGIBLE = 1e-3
+_LEVELS = (
+    (Penalty(3e-8, 1e-6), 1e-3),
+    (Penalty(3e-6, 3e-5), 1e-3),
+    (Penalty(3e-6, 1e-3), 1e-3),
+    (Penalty(3e-4, 3e-3), 1e-2),
+    (Penalty(3e-3, 1e-2), 1e-2),
+)
+"""Each with the size of a negligible weight. Short fits need the last two to become small enough to rewrite."""
 
 
 def effort_of(turn: int) -> Effort:
@@ -36,11 +42,11 @@ def pruned_levels(search: Search, start: Network, parts: Sequence[Residual], eff
         return search.trainer.fit([network], parts, effort, search.deadline)[0]
 
     best = fit(start, replace(effort, steps=min(effort.steps, _WARM_UP_STEPS), damping=1e-1))
-    for penalty in _LEVELS:
+    for penalty, negligible in _LEVELS:
         if search.deadline.passed or not np.isfinite(best.loss):
             return
         network = fit(best.network, replace(effort, penalty=penalty)).network
-        small = np.flatnonzero(np.abs(network.trainable()) < _NEGLIGIBLE).tolist()
+        small = np.flatnonzero(np.abs(network.trainable()) < negligible).tolist()
         sparse = with_fixed(network, dict.fromkeys(small, sp.S.Zero))
         refitted = fit(sparse, effort)
         # The next penalty starts from the shrunken weights, which the refit would have spread out again.

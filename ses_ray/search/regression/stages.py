@@ -10,7 +10,7 @@ import sympy as sp
 
 from ses_ray.core.builder import network_of
 from ses_ray.core.network import Network
-from ses_ray.search.morphing.layers import CAPACITIES, Capacity, dense, kinds
+from ses_ray.search.morphing.layers import CAPACITIES, Capacity, dense, kinds, times_power_law
 from ses_ray.search.morphing.training import effort_of, pruned_levels
 from ses_ray.search.population import evolve
 from ses_ray.search.regression.factors import products
@@ -93,7 +93,7 @@ def auto_stages(front: Front, turn: int) -> Iterator[bool]:
     yield from _evolve(front)
     yield from _recover(front, front.best.network)
     yield front.best.network.size < 60
-    yield from _morph(front, CAPACITIES[1:2] if turn else CAPACITIES[:1], turn // 2, recovering=len(symbols) < 4)
+    yield from _morph(front, _starts(front, CAPACITIES[min(turn, 1)]), turn // 2, recovering=len(symbols) < 4)
     yield True
 
 
@@ -104,14 +104,23 @@ def _recover(front: Front, network: Network) -> Iterator[bool]:
             yield False
 
 
-def _morph(front: Front, capacities: Sequence[Capacity], turn: int, recovering: bool) -> Iterator[bool]:
+def _starts(front: Front, capacity: Capacity, power_law: bool = False) -> Iterator[Network]:
     search, train = front.search, front.train
-    box, level = np.stack([train.points.min(0), train.points.max(0)], 1), (float(train.values.mean()), train.scale)
-    for capacity, kind in itertools.product(capacities, kinds(search.vocabulary)):
+    box = np.stack([train.points.min(0), train.points.max(0)], 1)
+    level = (1.0, 0.3) if power_law else (float(train.values.mean()), train.scale)
+    for kind in kinds(search.vocabulary):
         start = dense(search.problem, box, [level], capacity, kind, search.rng)
+        if not power_law:
+            yield start
+        elif (scaled := times_power_law(start, train.points, train.values)) and search.vocabulary.allows(scaled):
+            yield scaled
+
+
+def _morph(front: Front, starts: Iterable[Network], turn: int, recovering: bool = True) -> Iterator[bool]:
+    for start in starts:
         rows, effort = front.clear[: (4 + 4 * turn) * len(start.trainable())], effort_of(turn)
         usable = []
-        for fit in pruned_levels(search, start, rows.parts(start), effort):
+        for fit in pruned_levels(front.search, start, rows.parts(start), effort):
             front.settle(fit.network, "morphing")
             usable += [fit.network] * (fit.loss**0.5 < max(0.03, 1.5 * front.best.misfit))
             yield False
@@ -121,5 +130,6 @@ def _morph(front: Front, capacities: Sequence[Capacity], turn: int, recovering: 
 
 def morphing_stages(front: Front, turn: int) -> Iterator[bool]:
     for capacity in CAPACITIES[: 2 + turn]:
-        yield from _morph(front, [capacity], turn, recovering=True)
+        for power_law in (True, False):
+            yield from _morph(front, _starts(front, capacity, power_law), turn)
         yield True

@@ -33,7 +33,7 @@ class _Deletions(Slack):
         inverse = vectors / (1 / np.abs(values) + 1e-9) @ vectors.T
         gone: dict[int, sp.Expr] = {}
         while len(gone) < len(weights):
-            harms = weights**2 / np.abs(inverse.diagonal())
+            harms = weights**2 / (np.abs(inverse.diagonal()) + 1e-150)
             harms[list(gone)] = np.inf
             number = int(harms.argmin())
             loss += harms[number]
