@@ -17,12 +17,14 @@ from ses_ray.verify.constants.clean import clean, multiply_out, normalise
 from ses_ray.verify.constants.faint import span, with_faint_terms
 from ses_ray.verify.constants.namer import Namer
 from ses_ray.verify.constants.naming import Step, derived_stages, snap, stages, without_long_names
+from ses_ray.verify.constants.phases import without_rival_phases
 from ses_ray.verify.constants.refine import Ending
 from ses_ray.verify.constants.settle import settle
 from ses_ray.verify.constants.template import Template, has_decimals
 from ses_ray.verify.proof import judge, measure_residual, required_digits
 from ses_ray.verify.signs import unfolded
 from ses_ray.verify.tidy.shorten import tidy
+from ses_ray.verify.tidy.size import nodes
 
 _LOG = logging.getLogger(__name__)
 _STEP_SECONDS = 5.0
@@ -39,9 +41,9 @@ def certify(
     """The best verdict that `trained` leads to in time. Tidying brings in only `functions`; None allows all."""
     trained = {name: sp.S(value) for name, value in trained.items()}
 
-    def first_solved() -> Verdict | None:
+    def first_solved(start: Solution) -> Verdict | None:
         judged: list[Solution] = []
-        for proposal in _Proposals(problem, trained, deadline):
+        for proposal in _Proposals(problem, start, deadline):
             # A proof may go through in one spelling only.
             for form in (_in_time(partial(_printed, problem, functions), proposal, deadline), proposal):
                 if form in judged:
@@ -54,8 +56,15 @@ def certify(
                     break
         return None
 
+    def plainer(verdict: Verdict) -> Verdict:
+        start = without_rival_phases(verdict.solution)
+        other = start and first_solved(start)
+        rivals = [verdict, other] if other and other.status == "exact" else [verdict]
+        return min(rivals, key=lambda rival: sum(map(nodes, rival.solution.values())))
+
     with ctx.workprec(_BITS):
-        solved = None if problem.data else _attempt(first_solved, deadline)
+        solved = None if problem.data else _attempt(partial(first_solved, trained), deadline)
+        solved = solved and (_attempt(partial(plainer, solved), deadline, deadline.left / 3) or solved)
     return solved or judge(problem, trained, deadline)
 
 

@@ -84,6 +84,15 @@ def test_a_system_whose_unknowns_have_very_different_units():
     same(best.sympy("v"), "-exp(-pi**2*t)*sin(pi*x)*sin(t)/10**18")
 
 
+def test_waves_come_back_without_the_phases_of_the_boundary():
+    start = ["p(x,0) = 3*cos(2*x) - 2*sin(2*x)", "v(x,0) = -3*cos(2*x) - 2*sin(2*x)"]
+    ends = ["p(0,t) = 2*sin(2*t) + 3*cos(2*t)", "p(1,t) = 2*sin(2*t - 2) + 3*cos(2*t + 2)"]
+    best = ses_ray.solve(["p_t = -v_x", "v_t = -p_x"], start + ends, domain={"x": [0, 1], "t": [0, 0.5]}).best
+    assert best.status == "exact"
+    same(best.sympy("p"), "2*sin(2*t - 2*x) + 3*cos(2*t + 2*x)")
+    assert not any(call.is_number for name in "pv" for call in best.sympy(name).atoms(sp.Function))
+
+
 def test_every_root_within_the_bounds_is_a_row():
     found = ses_ray.solve("x**3 - 2*x**2 - 3*x + 6 = 0", domain={"x": [0, 5]})
     assert {candidate.sympy() for candidate in found} == {2, sp.sqrt(3)}

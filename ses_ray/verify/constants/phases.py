@@ -9,9 +9,10 @@ import sympy as sp
 from flint import arb
 
 from ses_ray.problem.model import Solution
-from ses_ray.verify.constants.clean import normalise
+from ses_ray.verify.constants.clean import multiply_out, normalise
 from ses_ray.verify.constants.namer import Namer
 from ses_ray.verify.constants.template import ball, decimal, everywhere
+from ses_ray.verify.tidy.identities import linearised
 
 _PAIRS = {function: pair for pair in ((sp.sin, sp.cos), (sp.sinh, sp.cosh)) for function in pair}
 
@@ -24,6 +25,29 @@ def rephase(namer: Namer, solution: Solution) -> Solution:
             break
         solution = normalise(solution)
     return solution
+
+
+def without_rival_phases(solution: Solution) -> Solution | None:
+    """A sum of single waves with decimal weights, if constants such as `tan(1)` may only undo rival phases."""
+    calls = set().union(*(value.atoms(sp.sin, sp.cos, sp.tan) for value in solution.values()))
+    constants = {call: decimal(ball(call)) for call in calls if call.is_number}
+    angles = {call.args[0] for call in calls if call not in constants}
+    parts = [part for angle in angles for part in sp.Add.make_args(angle) if not part.is_number]
+    if not constants or len(parts) == len(set(parts)):
+        return None
+    sums = multiply_out({name: value.xreplace(constants) for name, value in solution.items()})
+    singles = {name: sp.Add(*map(linearised, sp.Add.make_args(value))) for name, value in sums.items()}
+    return multiply_out({name: value.replace(_is_wave, _unphased) for name, value in singles.items()})
+
+
+def _is_wave(part: sp.Expr) -> bool:
+    return isinstance(part, (sp.sin, sp.cos)) and not part.is_number
+
+
+def _unphased(wave: sp.Expr) -> sp.Expr:
+    phase, angle = wave.args[0].as_independent(*wave.free_symbols, as_Add=True)
+    odd, even = map(decimal, _weights(wave.func, ball(phase)))
+    return odd * sp.sin(angle) + even * sp.cos(angle)
 
 
 def _name_phase(namer: Namer, call: sp.Expr) -> sp.Expr:
