@@ -15,6 +15,7 @@ import re
 import resource
 import time
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,6 +29,7 @@ from threadpoolctl import threadpool_limits
 from ses_ray import MorphingRegressor, deadline
 from ses_ray.operators.arrays import evaluate
 from ses_ray.problem import parse_solution
+from ses_ray.problem.errors import ProblemError
 from ses_ray.problem.regression import data_problem
 
 TEST_ROWS = 5000
@@ -56,7 +58,7 @@ def sampled(entry: dict[str, Any], rows: int, noise: float, seed: int) -> Table:
     return Table(inputs[:rows], noisy, inputs[rows:], values[rows:])
 
 
-def operon(table: Table, budget: float, seed: int) -> tuple[np.ndarray, sp.Expr]:
+def operon(table: Table, budget: float, seed: int) -> tuple[np.ndarray, sp.Expr | None]:
     from pyoperon.sklearn import SymbolicRegressor
 
     # Operon computes in single precision and draws its constants near 1, so it gets a target of that size.
@@ -74,7 +76,9 @@ def operon(table: Table, budget: float, seed: int) -> tuple[np.ndarray, sp.Expr]
     ).fit(table.inputs, table.values / scale)
     text = model.get_model_string(model.model_, 8).replace("^", "**")
     names = [f"X{column + 1}" for column in range(table.inputs.shape[1])]
-    formula = parse_solution(f"y = {text}", data_problem(table.inputs, table.values, names))["y"]
+    formula = None
+    with suppress(ProblemError):  # a constant may be past the parser's limits, and the size is then unknown
+        formula = parse_solution(f"y = {text}", data_problem(table.inputs, table.values, names))["y"]
     return scale * model.predict(table.test_inputs).astype(float), formula
 
 
@@ -89,7 +93,7 @@ def measured(table: Table, method: str, budget: float, options: argparse.Namespa
         seconds = deadline.now() - start
         predicted, formula = model.predict(table.test_inputs), model.sympy()
     error = np.sqrt(np.mean((predicted - table.test_values) ** 2)) / table.test_values.std()
-    size = sum(1 for _ in sp.preorder_traversal(formula))
+    size = np.nan if formula is None else sum(1 for _ in sp.preorder_traversal(formula))
     return {"error": float(np.nan_to_num(error, nan=np.inf)), "nodes": size, "seconds": round(seconds, 2)}
 
 
