@@ -173,12 +173,12 @@ def _without_phases(expression: sp.Expr) -> sp.Expr:
     waves = {wave: wave.args[0].as_coeff_Add() for wave in expression.atoms(sp.sin, sp.cos)}
     counts = Counter(sp.N(angle, 8) for _, angle in waves.values())
     shifted = {wave: pair for wave, pair in waves.items() if pair[0].is_Float and counts[sp.N(pair[1], 8)] > 1}
-    return expression.xreplace(
-        {
-            w: w.func(p) * sp.cos(angle) + w.func(p + decimal(arb.pi() / 2)) * sp.sin(angle)
-            for w, (p, angle) in shifted.items()
-        }
-    )
+    return expression.xreplace({wave: split_wave(wave.func, *pair) for wave, pair in shifted.items()})
+
+
+def split_wave(wave: type[sp.Function], phase: sp.Expr, angle: sp.Expr) -> sp.Expr:
+    """`wave(phase + angle)` by the sine and the cosine of `angle`, for a decimal phase."""
+    return wave(phase) * sp.cos(angle) + wave(phase + decimal(arb.pi() / 2)) * sp.sin(angle)
 
 
 def _multiplied(part: sp.Expr) -> sp.Expr:

@@ -9,7 +9,7 @@ import sympy as sp
 from flint import arb
 
 from ses_ray.problem.model import Solution
-from ses_ray.verify.constants.clean import multiply_out, normalise
+from ses_ray.verify.constants.clean import multiply_out, normalise, split_wave
 from ses_ray.verify.constants.namer import Namer
 from ses_ray.verify.constants.template import ball, decimal, everywhere
 from ses_ray.verify.tidy.identities import linearised
@@ -46,8 +46,7 @@ def _is_wave(part: sp.Expr) -> bool:
 
 def _unphased(wave: sp.Expr) -> sp.Expr:
     phase, angle = wave.args[0].as_independent(*wave.free_symbols, as_Add=True)
-    odd, even = map(decimal, _weights(wave.func, ball(phase)))
-    return odd * sp.sin(angle) + even * sp.cos(angle)
+    return wave if phase == 0 else split_wave(wave.func, decimal(ball(phase)), angle)
 
 
 def _name_phase(namer: Namer, call: sp.Expr) -> sp.Expr:
