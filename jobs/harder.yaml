@@ -1,5 +1,4 @@
-# Model-written problems that the first sources of proposals do not reach, with kinds that none reaches.
-# They show what the later sources add.
+# Model-written problems aimed at the later sources of proposals, to show what those add. A few are still unsolved.
 - name: forced-by-a-lorentzian
   unknowns: ["y(x)"]
   domain: {x: [0, 1]}
